@@ -1,0 +1,4 @@
+package dev.blockferry.destination;
+
+/** The rows of one block, independent of their order: their number, and the wrapping sum of their hashes. */
+public record BlockDigest(long block, long rows, long hash) {}

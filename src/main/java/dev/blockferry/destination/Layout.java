@@ -1,0 +1,18 @@
+package dev.blockferry.destination;
+
+import java.util.List;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/**
+ * What an export writes into a table.
+ *
+ * @param networks each gets a row in {@code amp_export_state}
+ * @param exportTables the target names of all the job's tables, this one included, so that the view of complete
+ *     blocks also counts those that have not begun
+ */
+public record Layout(Schema schema, ReorgPolicy policy, List<String> networks, List<String> exportTables) {
+    public Layout {
+        networks = List.copyOf(networks);
+        exportTables = List.copyOf(exportTables);
+    }
+}

@@ -1,0 +1,80 @@
+package dev.blockferry.destination;
+
+import dev.blockferry.source.Checkpoint;
+import java.util.List;
+import tools.jackson.databind.PropertyNamingStrategies;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Everything that an export needs to continue, committed with each microbatch. A destination stores it as JSON and
+ * interprets only the position and the horizon.
+ *
+ * @param checkpoints oldest first, never empty, all on one chain; the last is the position
+ * @param horizon every block with rows from here to the position has a digest, and so has the last one below
+ * @param highestWritten the highest position that was ever recorded with rows
+ */
+public record Ledger(Origin origin, List<Checkpoint> checkpoints, long horizon, long highestWritten, Totals totals) {
+    /** Stored beside the ledger. A destination refuses state of a later format. */
+    public static final int FORMAT_VERSION = 1;
+
+    private static final JsonMapper JSON = JsonMapper.builder()
+            .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+            .build();
+
+    public Ledger {
+        checkpoints = List.copyOf(checkpoints);
+    }
+
+    public static Ledger fromJson(String json) {
+        return JSON.readValue(json, Ledger.class);
+    }
+
+    public String toJson() {
+        return JSON.writeValueAsString(this);
+    }
+
+    public Checkpoint position() {
+        return checkpoints.getLast();
+    }
+
+    public Ledger withOrigin(Origin changed) {
+        return new Ledger(changed, checkpoints, horizon, highestWritten, totals);
+    }
+
+    public Ledger withCheckpoints(List<Checkpoint> changed) {
+        return new Ledger(origin, changed, horizon, highestWritten, totals);
+    }
+
+    public Ledger withTotals(Totals changed) {
+        return new Ledger(origin, checkpoints, horizon, highestWritten, changed);
+    }
+
+    /**
+     * What is exported, and from where.
+     *
+     * @param columns a name and type for each, so that a change is noticed
+     * @param floor the first {@code start_block}, or 0; nothing below it is wanted
+     * @param coveredFrom from here to the position the table equals the source; at or above the floor
+     * @param startBlock where the export began, past any blocks without rows
+     * @param digestKey keys the row hashes, so that nobody can craft a block that collides with the one it replaces
+     */
+    public record Origin(
+            String manifestHash,
+            List<Column> columns,
+            ReorgPolicy policy,
+            long floor,
+            long coveredFrom,
+            long startBlock,
+            long digestKey) {
+        public Origin {
+            columns = List.copyOf(columns);
+        }
+    }
+
+    public record Column(String name, String type) {}
+
+    /** Since the table was fresh. */
+    public record Totals(long rows, long reorgs, Losses losses) {
+        public static final Totals ZERO = new Totals(0, 0, Losses.NONE);
+    }
+}

@@ -1,0 +1,28 @@
+package dev.blockferry.engine;
+
+import dev.blockferry.error.ErrorCode;
+
+public enum ExportError implements ErrorCode {
+    ADBC_BLOCK_BOUNDS_MULTI_NETWORK(false),
+    COLUMN_NOT_FOUND(false),
+    DATASET_VERSION_CHANGED(false),
+    REORG_POLICY_MISMATCH(false),
+    REORG_TOO_DEEP(false),
+    SOURCE_HISTORY_EXTENDED(false),
+    SOURCE_MISMATCH(false),
+    /** The worker could not confirm its lease, so it writes nothing. */
+    LEASE_UNCONFIRMED(true),
+    /** A fault that nothing anticipated. Retrying is safe, since every attempt starts from the destination's state. */
+    INTERNAL_ERROR(true);
+
+    private final boolean canPass;
+
+    ExportError(boolean canPass) {
+        this.canPass = canPass;
+    }
+
+    @Override
+    public boolean canPass() {
+        return canPass;
+    }
+}

@@ -1,0 +1,19 @@
+package dev.blockferry.engine;
+
+import dev.blockferry.destination.LoggedReorg;
+import java.time.Duration;
+
+/** Whoever runs an export. Called on the stepping thread. */
+public interface Supervisor {
+    /**
+     * Asks the control database, not a cache, whether this run may still write; false if that cannot be confirmed.
+     * Called before a claim, so as not to fence a successor, and after it, so that a claim made after a stop's
+     * revocation is never used.
+     */
+    boolean holdsLease();
+
+    /** @param bytes decoded size of the rows */
+    default void committed(long rows, long bytes, Duration commitTime) {}
+
+    default void reorged(LoggedReorg reorg) {}
+}

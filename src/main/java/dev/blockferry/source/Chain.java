@@ -1,0 +1,64 @@
+package dev.blockferry.source;
+
+import dev.blockferry.error.Fault;
+import dev.blockferry.rows.BlockRange;
+import dev.blockferry.rows.RowStream;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/**
+ * The canonical chain of a table in one listing. Immutable and thread-safe. Blocks are on the scale of
+ * {@code _block_num}, which for a table of several networks is the cumulative watermark.
+ *
+ * <p>The engine calls these methods once or twice for every microbatch, so none may cost time in proportion to the
+ * number of files.
+ */
+public non-sealed interface Chain extends Snapshot {
+    /** Includes {@code Blocks.FIELD}. */
+    Schema schema();
+
+    /** Sorted, never empty. */
+    List<String> networks();
+
+    /**
+     * The blocks for which this chain is the whole truth: a block in here that yields no rows has none. The engine
+     * retires rows on that evidence, so pruned or missing blocks must lie outside.
+     */
+    BlockRange blocks();
+
+    /** A block before which the chain has no rows, exact where the source has statistics. Empty if it has no rows. */
+    OptionalLong firstBlockWithRows();
+
+    /** What hides later data that the source already has, such as a missing file. Shown while the export waits. */
+    default Optional<Fault> obstacle() {
+        return Optional.empty();
+    }
+
+    /** For any block up to the head, also one below the first block. It is intact in this chain. */
+    Checkpoint checkpointAt(long block);
+
+    Verdict check(Checkpoint checkpoint);
+
+    /** An estimate of the decoded size of the rows in the range. */
+    long estimatedBytes(BlockRange range);
+
+    /** Where to end a prefix of the range that decodes to about {@code bytes}. At least one block. */
+    long cut(BlockRange range, long bytes);
+
+    /**
+     * The end of the longest prefix of the range whose files, counted whole, hold at most {@code bytes} of row data.
+     * Empty if the first file alone holds more, or if the source cannot tell.
+     */
+    OptionalLong sparseEnd(BlockRange range, long bytes);
+
+    /**
+     * Every row of a range within {@link #blocks}, once, in any order. Several streams may be open at once. A stream
+     * that cannot deliver exactly this chain's rows throws rather than end early.
+     *
+     * @param columns fields of {@link #schema}, in its order, {@code _block_num} among them; others are not read
+     */
+    RowStream read(BlockRange range, Schema columns, BufferAllocator allocator);
+}

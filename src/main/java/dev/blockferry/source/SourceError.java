@@ -1,0 +1,33 @@
+package dev.blockferry.source;
+
+import dev.blockferry.error.ErrorCode;
+
+public enum SourceError implements ErrorCode {
+    /** The folder, bucket or server cannot be reached or refuses access. */
+    SOURCE_UNREACHABLE(true),
+    /** A connection is open but has made no progress for too long. */
+    SOURCE_STALLED(true),
+    /** The source no longer matches the snapshot being read, for instance because a listed file vanished. */
+    SOURCE_CHANGED(true),
+    /** A file is damaged or still being written. */
+    SOURCE_FILE_UNREADABLE(true),
+    /** Blocks that the export needs next are missing, although later ones exist. */
+    SOURCE_GAP(true),
+    /** The data can be read but breaks a rule, such as rows outside their file's range or files of differing schemas. */
+    SOURCE_INVALID(false),
+    /** A column type or an operation that this kind of source cannot offer. */
+    SOURCE_UNSUPPORTED(false),
+    /** The location is outside the data roots. */
+    SOURCE_NOT_ALLOWED(false);
+
+    private final boolean canPass;
+
+    SourceError(boolean canPass) {
+        this.canPass = canPass;
+    }
+
+    @Override
+    public boolean canPass() {
+        return canPass;
+    }
+}
