@@ -1,0 +1,121 @@
+package dev.blockferry.storage;
+
+import dev.blockferry.error.BlockferryException;
+import dev.blockferry.source.SourceError;
+import dev.hardwood.InputFile;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+record LocalFolder(Path path, LocalRoots roots, FolderEvents events) implements Folder {
+    @Override
+    public String location() {
+        return path.toString();
+    }
+
+    @Override
+    public Folder child(String relative) {
+        return new LocalFolder(path.resolve(Names.requireDownward(relative)), roots, events);
+    }
+
+    @Override
+    public List<String> subfolders() {
+        try {
+            return entries(path).stream()
+                    .filter(name -> !Names.isHiddenFolder(name) && Files.isDirectory(path.resolve(name)))
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw unreachable(path, e);
+        }
+    }
+
+    @Override
+    public List<StoredFile> files() {
+        try {
+            List<StoredFile> files = new ArrayList<>();
+            for (String name : entries(path).stream().sorted().toList()) {
+                BasicFileAttributes attributes = attributes(path.resolve(name));
+                if (attributes != null && attributes.isRegularFile()) {
+                    files.add(describe(name, attributes));
+                }
+            }
+            return files;
+        } catch (IOException e) {
+            throw unreachable(path, e);
+        }
+    }
+
+    @Override
+    public InputFile open(StoredFile file) {
+        return new LocalFile(path.resolve(Names.requireDownward(file.name())), file, roots);
+    }
+
+    @Override
+    public int parallelReads() {
+        return 1;
+    }
+
+    @Override
+    public Listing follow() {
+        return new LocalListing(this, LocalListing.Depth.FOLDER);
+    }
+
+    @Override
+    public Listing followTree() {
+        return new LocalListing(this, LocalListing.Depth.TREE);
+    }
+
+    List<String> entries(Path directory) throws IOException {
+        List<String> names = new ArrayList<>();
+        try (DirectoryStream<Path> entries = Files.newDirectoryStream(roots.resolve(directory))) {
+            entries.forEach(entry -> names.add(entry.getFileName().toString()));
+        } catch (DirectoryIteratorException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+        return names;
+    }
+
+    /** Of what the entry leads to; null if that is gone. */
+    @Nullable
+    BasicFileAttributes attributes(Path entry) throws IOException {
+        try {
+            BasicFileAttributes own = Files.readAttributes(entry, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+            return own.isSymbolicLink() ? Files.readAttributes(roots.resolve(entry), BasicFileAttributes.class) : own;
+        } catch (NoSuchFileException e) {
+            return null;
+        }
+    }
+
+    static StoredFile describe(String name, BasicFileAttributes attributes) {
+        long modified = attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS);
+        // The inode tells apart two files that were renamed into place within one tick of the clock.
+        return new StoredFile(name, attributes.size(), modified + "-" + Objects.hashCode(attributes.fileKey()));
+    }
+
+    static BlockferryException unreachable(Path path, IOException e) {
+        String reason =
+                switch (e) {
+                    case NoSuchFileException _ -> "it does not exist";
+                    case NotDirectoryException _ -> "it is not a folder";
+                    case AccessDeniedException _ -> "permission is denied";
+                    default -> String.valueOf(e.getMessage());
+                };
+        return new BlockferryException(
+                SourceError.SOURCE_UNREACHABLE,
+                "Cannot read " + path + ": " + reason + ". Check the location, its mount and its permissions.",
+                e);
+    }
+}

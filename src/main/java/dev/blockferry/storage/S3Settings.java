@@ -1,0 +1,16 @@
+package dev.blockferry.storage;
+
+import java.net.URI;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Set by the operator, never by a request, because the service's credentials are sent to the endpoint.
+ *
+ * @param endpoint of an S3-compatible store; null for what the AWS SDK finds by itself
+ * @param region null for what the AWS SDK finds by itself
+ * @param pathStyle whether the bucket goes in the path; null for whenever an endpoint is given
+ */
+public record S3Settings(
+        @Nullable URI endpoint, @Nullable String region, @Nullable Boolean pathStyle) {
+    public static final S3Settings DEFAULTS = new S3Settings(null, null, null);
+}

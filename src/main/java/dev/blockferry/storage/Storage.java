@@ -1,0 +1,67 @@
+package dev.blockferry.storage;
+
+import dev.blockferry.error.BlockferryException;
+import dev.blockferry.source.SourceError;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Opens locations that lie under the data roots. One per process: it holds the watcher and the S3 connections. */
+public final class Storage implements AutoCloseable {
+    private static final Pattern URL = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]*://.*");
+
+    private final LocalRoots localRoots;
+    private final FolderEvents events = FolderEvents.ofThisSystem();
+
+    /** @param dataRoots local folders, and {@code s3://bucket} or {@code s3://bucket/prefix} */
+    public Storage(List<String> dataRoots, S3Settings s3) {
+        List<Path> local = new ArrayList<>();
+        for (String root : dataRoots) {
+            if (!root.isBlank() && !root.strip().startsWith("s3://")) {
+                local.add(localPath(root.strip()));
+            }
+        }
+        this.localRoots = new LocalRoots(List.copyOf(local));
+    }
+
+    public static Storage local(Path root) {
+        return new Storage(List.of(root.toString()), S3Settings.DEFAULTS);
+    }
+
+    /**
+     * The folder need not exist yet.
+     *
+     * @param location a path, a {@code file://} URL or an {@code s3://} URL
+     * @throws BlockferryException {@code SOURCE_NOT_ALLOWED} outside the data roots
+     */
+    public Folder open(String location) {
+        Path path = localPath(location.strip());
+        localRoots.resolve(path);
+        return new LocalFolder(path, localRoots, events);
+    }
+
+    private static Path localPath(String location) {
+        boolean fileUrl = location.startsWith("file:/");
+        if (!fileUrl && URL.matcher(location).matches()) {
+            throw new BlockferryException(
+                    SourceError.SOURCE_UNSUPPORTED,
+                    "Locations that begin with " + location.substring(0, location.indexOf(':'))
+                            + ":// cannot be read. Use a local path or s3://bucket/prefix.");
+        }
+        try {
+            return (fileUrl ? Path.of(URI.create(location)) : Path.of(location))
+                    .toAbsolutePath()
+                    .normalize();
+        } catch (IllegalArgumentException e) {
+            throw new BlockferryException(
+                    SourceError.SOURCE_INVALID, "The location is not a valid path: " + e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public void close() {
+        events.close();
+    }
+}
