@@ -4,6 +4,15 @@ import dev.blockferry.error.Fault;
 
 /** How a commit ended. */
 public sealed interface Outcome {
+    /** For callers that treat both failures alike, by claiming again and reading what was recorded. */
+    default long rowsRetiredOrThrow() {
+        return switch (this) {
+            case Committed(long rowsRetired) -> rowsRetired;
+            case Rejected(Fault cause) -> throw cause.exception();
+            case Unknown(Fault cause) -> throw cause.exception();
+        };
+    }
+
     /** @param rowsRetired rows that the correction deleted or flagged */
     record Committed(long rowsRetired) implements Outcome {}
 

@@ -1,25 +1,125 @@
 package dev.blockferry.engine;
 
 import dev.blockferry.destination.Destination;
+import dev.blockferry.destination.Layout;
+import dev.blockferry.destination.Ledger;
 import dev.blockferry.destination.TargetTable;
+import dev.blockferry.rows.BlockRange;
+import dev.blockferry.source.Chain;
 import dev.blockferry.source.SourceTable;
+import java.security.SecureRandom;
 import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.random.RandomGenerator;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
 
 /** What the exports of one process share: settings, clock, memory and loader threads. Thread-safe. */
 public final class Engine implements AutoCloseable {
-    public Engine(EngineSettings settings, InstantSource clock) {}
+    private final EngineSettings settings;
+    private final InstantSource clock;
+    private final RandomGenerator random;
+    private final ExecutorService loaders;
+    private final MemoryBudget memory;
+    private final BufferAllocator allocator = new RootAllocator();
+
+    public Engine(EngineSettings settings, InstantSource clock) {
+        this(
+                settings,
+                clock,
+                new SecureRandom(),
+                Executors.newCachedThreadPool(
+                        Thread.ofPlatform().name("loader-", 1).daemon().factory()));
+    }
+
+    /** With a seeded generator and a direct executor, a run repeats exactly. */
+    public Engine(EngineSettings settings, InstantSource clock, RandomGenerator random, ExecutorService loaders) {
+        this.settings = settings;
+        this.clock = clock;
+        this.random = random;
+        this.loaders = loaders;
+        memory = new MemoryBudget(settings.memoryBytes());
+    }
 
     /** Does no I/O. The caller keeps ownership of the source table. */
     public TableExport export(
             ExportSpec spec, SourceTable source, TargetTable target, Destination.Traits traits, Supervisor supervisor) {
-        throw new UnsupportedOperationException();
+        return export(new Assignment(spec, source, target, traits, supervisor));
+    }
+
+    public TableExport export(Assignment assignment) {
+        return new TableExport(this, assignment);
     }
 
     /** What an export would do now, or the exception that would stop it. Writes nothing. */
     public DryRun dryRun(ExportSpec spec, SourceTable source, TargetTable target) {
-        throw new UnsupportedOperationException();
+        Optional<Ledger> ledger = target.ledger();
+        ledger.ifPresent(recorded -> Admission.checkVersion(spec, recorded));
+        OptionalLong position = ledger.stream()
+                .mapToLong(recorded -> recorded.position().block())
+                .findAny();
+        if (!(source.snapshot() instanceof Chain chain)) {
+            return new DryRun(List.of(), position, OptionalLong.empty(), OptionalLong.empty(), 0);
+        }
+        Layout layout = Admission.layout(spec, chain);
+        ledger.ifPresent(recorded -> Admission.check(spec, layout, recorded));
+        long first = ledger.map(recorded -> Ledgers.nextBlock(recorded.origin(), recorded.position()))
+                .orElseGet(() -> Ledgers.firstBlock(spec, chain));
+        return new DryRun(
+                target.rehearse(layout),
+                position,
+                OptionalLong.of(first),
+                OptionalLong.of(chain.blocks().last()),
+                bytesFrom(first, spec, chain));
     }
 
+    private long bytesFrom(long block, ExportSpec spec, Chain chain) {
+        long first = Math.max(block, chain.blocks().first());
+        long last = new Planner(spec, settings).target(chain);
+        return first > last ? 0 : chain.estimatedBytes(new BlockRange(first, last));
+    }
+
+    public SourceReader reader(Chain chain, Layout layout) {
+        return new SourceReader(chain, layout.schema(), allocator, memory);
+    }
+
+    public Retries retries() {
+        return new Retries(random);
+    }
+
+    public long newDigestKey() {
+        return random.nextLong();
+    }
+
+    public Executor loaders() {
+        return loaders;
+    }
+
+    /** Off-heap bytes that batches hold now. */
+    public long allocatedBytes() {
+        return allocator.getAllocatedMemory();
+    }
+
+    EngineSettings settings() {
+        return settings;
+    }
+
+    InstantSource clock() {
+        return clock;
+    }
+
+    MemoryBudget memory() {
+        return memory;
+    }
+
+    /** Does not wait for loaders, and so leaves the allocator open: one may be stuck on a dead connection. */
     @Override
-    public void close() {}
+    public void close() {
+        loaders.shutdownNow();
+    }
 }

@@ -1,22 +1,167 @@
 package dev.blockferry.engine;
 
-/** One table's export. One thread steps it; any thread may read its status. */
+import dev.blockferry.destination.Layout;
+import dev.blockferry.destination.Ledger;
+import dev.blockferry.engine.ExportStatus.Phase;
+import dev.blockferry.error.BlockferryException;
+import dev.blockferry.error.Fault;
+import dev.blockferry.source.Chain;
+import dev.blockferry.source.SourceError;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One table's export. One thread steps it; any thread may read its status.
+ *
+ * <p>After any failure in the destination it forgets what it knew, claims the table again and continues from what the
+ * destination says. That one rule covers rejected commits, unknown ones and failovers.
+ */
 public final class TableExport implements AutoCloseable {
+    private final Engine engine;
+    private final Assignment assignment;
+    private final StatusBoard status = new StatusBoard();
+    private final Follower follower;
+    private final Retries retries;
+    private @Nullable Committer table;
+    /** The listing that has passed admission under the current claim. */
+    private @Nullable Chain admitted;
+
+    private boolean inspected;
+
+    TableExport(Engine engine, Assignment assignment) {
+        this.engine = engine;
+        this.assignment = assignment;
+        follower = new Follower(engine, assignment, status);
+        retries = engine.retries();
+    }
+
     /** Commits at most one microbatch. Reports faults in the result instead of throwing. */
     public Step step() {
-        throw new UnsupportedOperationException();
+        Step step;
+        try {
+            step = attempt();
+            retries.succeeded();
+        } catch (RuntimeException e) {
+            // A fault of the source says nothing against the claim, and a new one may cost warehouse time.
+            if (table != null && e instanceof BlockferryException coded && coded.code() instanceof SourceError) {
+                table.dropUncommitted();
+            } else {
+                release();
+            }
+            step = retries.after(e);
+        }
+        switch (step) {
+            case Step.Retry(_, Fault cause) -> status.settled(Phase.RETRYING, Optional.of(cause));
+            case Step.Failed(Fault cause) -> end(Phase.FAILED, Optional.of(cause));
+            case Step.Completed _ -> end(Phase.COMPLETED, Optional.empty());
+            case Step.Continue _, Step.Wait _ -> {}
+        }
+        return step;
+    }
+
+    private void end(Phase phase, Optional<Fault> cause) {
+        release();
+        status.settled(phase, cause);
+    }
+
+    private Step attempt() {
+        if (!(assignment.source().snapshot() instanceof Chain chain)) {
+            return awaitFirstBlocks();
+        }
+        status.sourceHead(OptionalLong.of(chain.blocks().last()));
+        if (table == null) {
+            Layout layout = Admission.layout(assignment.spec(), chain);
+            // Looking first keeps a job that will be refused, or has nothing to do, from fencing the table's writer.
+            Optional<Ledger> ledger = assignment.target().ledger();
+            ledger.ifPresent(recorded -> Admission.check(assignment.spec(), layout, recorded));
+            if (isComplete(ledger)) {
+                assignment.target().rehearse(layout);
+                learn(ledger);
+                return new Step.Completed();
+            }
+            table = new Committer(engine, assignment, layout);
+            learn(table.recorded());
+        }
+        if (!chain.equals(admitted)) {
+            admit(table, chain);
+        }
+        return isComplete(table.recorded()) ? new Step.Completed() : follower.step(table, chain);
+    }
+
+    private void admit(Committer claimed, Chain chain) {
+        Layout layout = Admission.layout(assignment.spec(), chain);
+        Optional<Ledger> known = claimed.recorded().or(() -> claimed.held().map(HeldProgress::ledger));
+        if (claimed.recorded().isPresent()) {
+            Admission.check(assignment.spec(), layout, claimed.recorded().get());
+            Reconciler.checkHistory(engine.reader(chain, layout), claimed.recorded().get().origin());
+        } else if (known.isPresent() && chain.blocks().first() < known.get().origin().coveredFrom()) {
+            // Nothing is recorded yet, so the export can simply begin lower.
+            claimed.dropUncommitted();
+        }
+        if (!Columns.describe(layout.schema()).equals(Columns.describe(claimed.layout().schema()))
+                || !layout.networks().equals(claimed.layout().networks())) {
+            release();
+            throw new BlockferryException(
+                    SourceError.SOURCE_CHANGED, "The source's columns or networks changed before the first commit.");
+        }
+        admitted = chain;
+    }
+
+    private Step awaitFirstBlocks() {
+        status.sourceHead(OptionalLong.empty());
+        if (table != null) {
+            table.dropUncommitted();
+        } else if (!inspected) {
+            Optional<Ledger> ledger = assignment.target().ledger();
+            ledger.ifPresent(recorded -> Admission.checkVersion(assignment.spec(), recorded));
+            learn(ledger);
+        }
+        Optional<Ledger> recorded = status.status().recorded();
+        if (isComplete(recorded)) {
+            return new Step.Completed();
+        }
+        status.settled(recorded.isPresent() ? Phase.SOURCE_BEHIND : Phase.FOLLOWING, Optional.empty());
+        return new Step.Wait(assignment.source().pollInterval());
+    }
+
+    /** Takes the destination's word, and reports any reorg whose commit had an unknown outcome. */
+    private void learn(Optional<Ledger> ledger) {
+        ExportStatus before = status.status();
+        long known = before.recorded().map(old -> old.totals().reorgs()).orElse(0L);
+        if (before.claimed() && ledger.isPresent() && ledger.get().totals().reorgs() > known) {
+            assignment.target().reorgs(known).forEach(assignment.supervisor()::reorged);
+        }
+        status.recorded(ledger);
+        inspected = true;
+    }
+
+    private boolean isComplete(Optional<Ledger> ledger) {
+        OptionalLong end = assignment.spec().bounds().endBlock();
+        return end.isPresent() && ledger.isPresent() && ledger.get().position().block() >= end.getAsLong();
     }
 
     public ExportStatus status() {
-        throw new UnsupportedOperationException();
+        return status.status();
     }
 
     /**
      * Drops the claim and all that is uncommitted, so that something else can write the table. A later step claims it
      * again and continues from what the destination then says.
      */
-    public void release() {}
+    public void release() {
+        Committer claimed = table;
+        table = null;
+        admitted = null;
+        inspected = false;
+        follower.forgetListing();
+        if (claimed != null) {
+            claimed.close();
+        }
+    }
 
     @Override
-    public void close() {}
+    public void close() {
+        release();
+    }
 }

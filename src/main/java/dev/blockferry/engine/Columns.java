@@ -1,0 +1,69 @@
+package dev.blockferry.engine;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.blockferry.destination.Ledger;
+import dev.blockferry.error.BlockferryException;
+import dev.blockferry.rows.Blocks;
+import java.util.List;
+import java.util.Locale;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/** Which columns an export takes, and how the ledger records them. */
+public final class Columns {
+    private Columns() {}
+
+    /** The chosen columns and {@code _block_num}, in the source's order; all of them if none is chosen. */
+    public static Schema select(Schema source, List<String> chosen) {
+        List<String> names = source.getFields().stream().map(Field::getName).toList();
+        for (String name : chosen) {
+            if (!names.contains(name)) {
+                throw new BlockferryException(
+                        ExportError.COLUMN_NOT_FOUND,
+                        "The source table has no column \"%s\". Choose from: %s."
+                                .formatted(name, String.join(", ", names)));
+            }
+        }
+        return new Schema(source.getFields().stream()
+                .filter(field -> chosen.isEmpty()
+                        || chosen.contains(field.getName())
+                        || field.getName().equals(Blocks.COLUMN))
+                .toList());
+    }
+
+    /** Leaves out what writers vary without changing a value: nullability, list item names, the spelling of UTC. */
+    public static List<Ledger.Column> describe(Schema schema) {
+        return schema.getFields().stream()
+                .map(field -> new Ledger.Column(field.getName(), typeOf(field)))
+                .toList();
+    }
+
+    // Spelled out here because the names are stored, and Arrow's own toString may change between releases.
+    private static String typeOf(Field field) {
+        return switch (field.getType()) {
+            case ArrowType.Int integer -> (integer.getIsSigned() ? "int" : "uint") + integer.getBitWidth();
+            case ArrowType.FloatingPoint real -> lower(real.getPrecision());
+            case ArrowType.Decimal decimal ->
+                "decimal%d(%d,%d)".formatted(decimal.getBitWidth(), decimal.getPrecision(), decimal.getScale());
+            case ArrowType.FixedSizeBinary binary -> "binary(" + binary.getByteWidth() + ")";
+            case ArrowType.Timestamp time ->
+                (time.getTimezone() == null ? "timestamp(" : "timestamptz(") + lower(time.getUnit()) + ")";
+            case ArrowType.List _ -> "list<" + typeOf(field.getChildren().getFirst()) + ">";
+            case ArrowType.Map _ ->
+                field.getChildren().getFirst().getChildren().stream()
+                        .map(Columns::typeOf)
+                        .collect(joining(", ", "map<", ">"));
+            case ArrowType.Struct _ ->
+                field.getChildren().stream()
+                        .map(member -> member.getName() + ": " + typeOf(member))
+                        .collect(joining(", ", "struct<", ">"));
+            default -> lower(field.getType().getTypeID());
+        };
+    }
+
+    private static String lower(Enum<?> value) {
+        return value.name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,176 @@
+package dev.blockferry.engine;
+
+import dev.blockferry.destination.Correction;
+import dev.blockferry.destination.Ledger;
+import dev.blockferry.engine.ExportStatus.Phase;
+import dev.blockferry.error.Fault;
+import dev.blockferry.source.Chain;
+import dev.blockferry.source.Verdict;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses what a claimed table does next, given one listing of its source. */
+final class Follower {
+    private final Engine engine;
+    private final Assignment assignment;
+    private final ExportSpec spec;
+    private final StatusBoard status;
+    private final Planner planner;
+    private final Reconciler reconciler;
+    private final CommitPacer pacer;
+    private final Throttle throttle;
+
+    /** Whether the oldest microbatch carries a rewind or a new checkpoint, and so cannot be held. */
+    private boolean reconciling;
+    /** The listing that was found to be behind, so that its rows are not compared again at every poll. */
+    private @Nullable Chain awaited;
+
+    private Optional<Fault> awaitedFor = Optional.empty();
+
+    Follower(Engine engine, Assignment assignment, StatusBoard status) {
+        this.engine = engine;
+        this.assignment = assignment;
+        this.status = status;
+        spec = assignment.spec();
+        planner = new Planner(spec, engine.settings());
+        reconciler = new Reconciler(assignment.target(), spec.bounds().maxReorgDepth());
+        pacer = new CommitPacer(
+                spec.pace().commitInterval(), assignment.traits().billedWhileAwake());
+        throttle = new Throttle(spec.pace().maxRowsPerSecond());
+    }
+
+    /** A new claim may have another position. */
+    void forgetListing() {
+        awaited = null;
+    }
+
+    Step step(Committer table, Chain chain) {
+        if (table.uncommittedTip().filter(tip -> !isIntact(chain.check(tip))).isPresent()) {
+            table.dropUncommitted();
+        }
+        Instant start = engine.clock().instant();
+        if (table.loading() == 0) {
+            Optional<Step> instead = beginFirst(table, chain, start);
+            if (instead.isPresent()) {
+                return instead.get();
+            }
+        }
+        int streams = throttle.isOn() ? 1 : spec.pace().streams();
+        boolean begun = true;
+        while (begun && table.loading() < streams) {
+            begun = table.tryBeginNext(planner, chain, microbatchBytes());
+        }
+        return finishOldest(table, start);
+    }
+
+    /** Begins a microbatch, or returns the step to take because there is none to begin. */
+    private Optional<Step> beginFirst(Committer table, Chain chain, Instant now) {
+        Optional<Ledger> known = table.held().map(HeldProgress::ledger).or(table::recorded);
+        if (known.isEmpty()) {
+            return beginFresh(table, chain);
+        }
+        if (chain.equals(awaited)) {
+            return Optional.of(idle(table, Phase.SOURCE_BEHIND, awaitedFor, pollInterval()));
+        }
+        Ledger ledger = known.get();
+        boolean intact = isIntact(chain.check(ledger.position()));
+        Optional<Plan> plan = intact
+                        || Ledgers.nextBlock(ledger.origin(), ledger.position())
+                                >= chain.blocks().first()
+                ? Optional.of(plan(chain, ledger, Correction.NONE))
+                : Optional.empty();
+
+        if (intact && plan.orElseThrow().checkpoint().equals(ledger.position())) {
+            Duration heartbeat = table.held()
+                    .map(held -> held.timeLeft(now, spec.pace().stateHeartbeat()))
+                    .orElse(pollInterval());
+            if (heartbeat.isPositive()) {
+                return Optional.of(idle(table, Phase.FOLLOWING, chain.obstacle(), heartbeat));
+            }
+        }
+        boolean urgent = plan.filter(this::isUrgent).isPresent();
+        Duration throttled = throttle.delay(now);
+        Duration delay = throttled.isPositive() || urgent ? throttled : pacer.delay(now);
+        if (delay.isPositive()) {
+            return Optional.of(idle(table, urgent ? Phase.CATCHING_UP : Phase.FOLLOWING, chain.obstacle(), delay));
+        }
+        if (intact) {
+            return begin(table, ledger, plan.orElseThrow(), false);
+        }
+        return switch (reconciler.reconcile(engine.reader(chain, table.layout()), ledger)) {
+            case Reconciler.Resume(Ledger resumed, Correction correction) ->
+                begin(table, resumed, plan(chain, resumed, correction), true);
+            case Reconciler.Await(Optional<Fault> reason) -> {
+                awaited = chain;
+                awaitedFor = reason;
+                yield Optional.of(idle(table, Phase.SOURCE_BEHIND, reason, pollInterval()));
+            }
+        };
+    }
+
+    private Optional<Step> beginFresh(Committer table, Chain chain) {
+        long first = Ledgers.firstBlock(spec, chain);
+        long target = planner.target(chain);
+        status.wouldBeginAt(first);
+        if (first > target && !planner.isEnd(target)) {
+            return Optional.of(idle(table, Phase.FOLLOWING, chain.obstacle(), pollInterval()));
+        }
+        Ledger ledger = Ledgers.fresh(spec, table.layout(), chain, Math.min(first - 1, target), engine.newDigestKey());
+        return begin(table, ledger, plan(chain, ledger, Correction.NONE), false);
+    }
+
+    private Optional<Step> begin(Committer table, Ledger from, Plan plan, boolean reconciled) {
+        reconciling = reconciled;
+        awaited = null;
+        status.working(pacer.hasCaughtUp() && plan.reachesTarget() ? Phase.FOLLOWING : Phase.CATCHING_UP);
+        table.begin(from, plan);
+        return Optional.empty();
+    }
+
+    private Step finishOldest(Committer table, Instant start) {
+        Plan plan = table.oldestPlan();
+        boolean isEnd = planner.isEnd(plan.checkpoint().block());
+        Committer.Finished finished =
+                table.finishOldest(!reconciling && !isEnd && plan.blocks().isPresent());
+        reconciling = false;
+        throttle.loaded(start, finished.loaded());
+        if (finished.committed()) {
+            pacer.committed(engine.clock().instant(), plan.reachesTarget());
+        } else {
+            pacer.held(plan.reachesTarget());
+        }
+        status.recorded(table.recorded());
+        status.settled(plan.reachesTarget() ? Phase.FOLLOWING : Phase.CATCHING_UP, Optional.empty());
+        return isEnd ? new Step.Completed() : new Step.Continue();
+    }
+
+    /** The commit interval neither slows a backfill nor delays completion. */
+    private boolean isUrgent(Plan plan) {
+        return !plan.reachesTarget() || planner.isEnd(plan.checkpoint().block());
+    }
+
+    private Plan plan(Chain chain, Ledger ledger, Correction correction) {
+        return planner.after(
+                chain, ledger.origin(), ledger.position(), ledger.horizon(), correction, microbatchBytes());
+    }
+
+    private long microbatchBytes() {
+        return throttle.microbatchBytes(assignment.traits().microbatchBytes());
+    }
+
+    private Step idle(Committer table, Phase phase, Optional<Fault> reason, Duration atMost) {
+        table.checkWhileIdle();
+        status.settled(phase, reason);
+        return new Step.Wait(atMost.compareTo(pollInterval()) < 0 ? atMost : pollInterval());
+    }
+
+    private Duration pollInterval() {
+        return assignment.source().pollInterval();
+    }
+
+    private static boolean isIntact(Verdict verdict) {
+        return verdict instanceof Verdict.Intact;
+    }
+}

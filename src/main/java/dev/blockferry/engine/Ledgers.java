@@ -1,0 +1,95 @@
+package dev.blockferry.engine;
+
+import dev.blockferry.destination.Layout;
+import dev.blockferry.destination.Ledger;
+import dev.blockferry.destination.ReorgPolicy;
+import dev.blockferry.source.Chain;
+import dev.blockferry.source.Checkpoint;
+import java.util.ArrayList;
+import java.util.List;
+
+/** How a ledger begins and moves on. */
+public final class Ledgers {
+    private static final int RECENT_CHECKPOINTS = 6;
+
+    private Ledgers() {}
+
+    /** Where an export of a fresh table would begin. */
+    public static long firstBlock(ExportSpec spec, Chain chain) {
+        long chainStart = chain.blocks().first();
+        long firstRows = chain.networks().size() > 1
+                ? chainStart
+                : chain.firstBlockWithRows().orElse(chainStart);
+        return Math.max(spec.bounds().startBlock().orElse(0), firstRows);
+    }
+
+    /** The ledger of a table that holds nothing yet, positioned at {@code block}. */
+    public static Ledger fresh(ExportSpec spec, Layout layout, Chain chain, long block, long digestKey) {
+        long floor = spec.bounds().startBlock().orElse(0);
+        Ledger.Origin origin = new Ledger.Origin(
+                spec.manifestHash(),
+                Columns.describe(layout.schema()),
+                spec.policy(),
+                floor,
+                Math.max(floor, chain.blocks().first()),
+                firstBlock(spec, chain),
+                digestKey);
+        return new Ledger(
+                origin, List.of(chain.checkpointAt(block)), horizon(spec, chain, block), -1, Ledger.Totals.ZERO);
+    }
+
+    /** The position may lie below the covered blocks: after a reorg below the floor, or an end block before them. */
+    static long nextBlock(Ledger.Origin origin, Checkpoint position) {
+        return Math.max(position.block() + 1, origin.coveredFrom());
+    }
+
+    /** The lowest block that a reorg may still replace once the table is at {@code position}. */
+    public static long horizon(ExportSpec spec, Chain chain, long position) {
+        return Math.min(chain.blocks().last() - spec.bounds().maxReorgDepth(), position) + 1;
+    }
+
+    static Ledger advance(Ledger ledger, Plan plan, Loaded loaded, ReorgPolicy policy) {
+        Ledger.Origin origin = ledger.origin();
+        Ledger.Totals totals = ledger.totals();
+        return new Ledger(
+                new Ledger.Origin(
+                        origin.manifestHash(),
+                        origin.columns(),
+                        policy,
+                        origin.floor(),
+                        origin.coveredFrom(),
+                        origin.startBlock(),
+                        origin.digestKey()),
+                append(ledger.checkpoints(), plan.checkpoint()),
+                plan.horizon(),
+                loaded.rows() > 0
+                        ? Math.max(ledger.highestWritten(), plan.checkpoint().block())
+                        : ledger.highestWritten(),
+                new Ledger.Totals(
+                        totals.rows() + loaded.rows(),
+                        totals.reorgs(),
+                        totals.losses().plus(loaded.losses())));
+    }
+
+    /**
+     * Keeps the newest few checkpoints and, of the others, the oldest in each band of distance, the bands growing
+     * fourfold. Keeping the oldest lets a checkpoint age through the bands, so that deep ones exist at all.
+     */
+    public static List<Checkpoint> append(List<Checkpoint> checkpoints, Checkpoint newest) {
+        List<Checkpoint> kept = new ArrayList<>();
+        int lastBand = -1;
+        for (int i = 0; i < checkpoints.size(); i++) {
+            Checkpoint older = checkpoints.get(i);
+            int band = Long.numberOfLeadingZeros(newest.block() - older.block()) / 2;
+            boolean recent = i > checkpoints.size() - RECENT_CHECKPOINTS;
+            boolean superseded =
+                    older.block() >= newest.block() || older.token().equals(newest.token());
+            if (!superseded && (recent || band != lastBand)) {
+                kept.add(older);
+                lastBand = band;
+            }
+        }
+        kept.add(newest);
+        return kept;
+    }
+}

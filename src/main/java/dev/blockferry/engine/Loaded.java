@@ -1,0 +1,15 @@
+package dev.blockferry.engine;
+
+import dev.blockferry.destination.BlockDigest;
+import dev.blockferry.destination.Losses;
+import java.util.List;
+
+/**
+ * What went into a load.
+ *
+ * @param rows written, which under {@code append} may be fewer than were read
+ * @param digests of the rows that were read; empty exactly when there were none
+ */
+public record Loaded(long rows, long bytes, Losses losses, List<BlockDigest> digests) {
+    static final Loaded NOTHING = new Loaded(0, 0, Losses.NONE, List.of());
+}

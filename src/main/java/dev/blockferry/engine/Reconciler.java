@@ -1,0 +1,79 @@
+package dev.blockferry.engine;
+
+import dev.blockferry.destination.Correction;
+import dev.blockferry.destination.Ledger;
+import dev.blockferry.destination.TargetTable;
+import dev.blockferry.error.BlockferryException;
+import dev.blockferry.error.Fault;
+import dev.blockferry.rows.BlockRange;
+import dev.blockferry.source.Chain;
+import dev.blockferry.source.Checkpoint;
+import dev.blockferry.source.SourceError;
+import java.util.List;
+import java.util.Optional;
+
+/** Decides how a table goes on when its source no longer vouches for the position. */
+record Reconciler(TargetTable target, long maxReorgDepth) {
+    sealed interface Decision {}
+
+    /** Go on from a ledger that is intact in the listing, committing the correction with it. */
+    record Resume(Ledger ledger, Correction correction) implements Decision {}
+
+    /** Absence is not evidence: change nothing until the source does. */
+    record Await(Optional<Fault> reason) implements Decision {}
+
+    Decision reconcile(SourceReader source, Ledger ledger) {
+        Chain chain = source.chain();
+        long position = ledger.position().block();
+        return switch (ForkFinder.find(source, ledger, target, maxReorgDepth)) {
+            case ForkFinder.Unchanged(List<Checkpoint> holding) ->
+                new Resume(moved(ledger, holding, chain, position), Correction.NONE);
+            case ForkFinder.Fork(long block, List<Checkpoint> holding) ->
+                rewind(moved(ledger, holding, chain, block - 1), position);
+            case ForkFinder.Behind _ -> new Await(chain.obstacle());
+            case ForkFinder.Gap _ ->
+                new Await(Optional.of(new Fault(
+                        SourceError.SOURCE_GAP,
+                        "The source starts at block %d and does not link to the position, block %d. Restore the files between them, or reset the table."
+                                .formatted(chain.blocks().first(), position))));
+            case ForkFinder.TooDeep(long block) ->
+                throw new BlockferryException(
+                        ExportError.REORG_TOO_DEEP,
+                        "The source differs from the table at or below block %d, beyond the max_reorg_depth that digests were kept for. Nothing was changed. If the source is right, repair the table and start the job again."
+                                .formatted(block));
+            case ForkFinder.RewrittenTooDeep(long block) ->
+                throw new BlockferryException(
+                        ExportError.SOURCE_HISTORY_EXTENDED,
+                        "Files arrived or changed from block %d on, too far below the position, block %d, to be checked. Repair the table and start the job again."
+                                .formatted(block, position));
+        };
+    }
+
+    private static Ledger moved(Ledger ledger, List<Checkpoint> holding, Chain chain, long block) {
+        return ledger.withCheckpoints(Ledgers.append(holding, chain.checkpointAt(block)));
+    }
+
+    private static Resume rewind(Ledger rewound, long oldPosition) {
+        long fork = Ledgers.nextBlock(rewound.origin(), rewound.position());
+        if (fork > oldPosition) {
+            return new Resume(rewound, Correction.NONE);
+        }
+        Ledger.Totals totals = rewound.totals();
+        return new Resume(
+                rewound.withTotals(new Ledger.Totals(totals.rows(), totals.reorgs() + 1, totals.losses())),
+                new Correction.Reorg(fork, oldPosition - fork + 1));
+    }
+
+    /** Rows that a backfill adds between the floor and the covered blocks change no hash, so they are looked for. */
+    static void checkHistory(SourceReader source, Ledger.Origin origin) {
+        BlockRange chain = source.chain().blocks();
+        long first = Math.max(origin.floor(), chain.first());
+        long last = Math.min(origin.coveredFrom() - 1, chain.last());
+        if (first <= last && source.hasRows(new BlockRange(first, last))) {
+            throw new BlockferryException(
+                    ExportError.SOURCE_HISTORY_EXTENDED,
+                    "The source now has rows in blocks %d to %d, below where the export began. Repair the table to load them, and start the job again."
+                            .formatted(first, last));
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package dev.blockferry.engine;
+
+import dev.blockferry.error.BlockferryException;
+import dev.blockferry.error.Fault;
+import dev.blockferry.source.SourceError;
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
+import java.util.random.RandomGenerator;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns a failure into the next step: capped, jittered backoff without limit, or the end. */
+public final class Retries {
+    private static final Logger log = LoggerFactory.getLogger(Retries.class);
+    private static final long FIRST_MILLIS = 250;
+    private static final long LONGEST_MILLIS = 15_000;
+
+    private final RandomGenerator random;
+    private int failures;
+
+    Retries(RandomGenerator random) {
+        this.random = random;
+    }
+
+    public void succeeded() {
+        failures = 0;
+    }
+
+    public Step after(RuntimeException failure) {
+        Fault fault = faultOf(failure);
+        if (!fault.code().canPass()) {
+            return new Step.Failed(fault);
+        }
+        // Compaction deletes listed files as a matter of course, and a new listing is all that it takes.
+        if (failures++ == 0 && fault.code() == SourceError.SOURCE_CHANGED) {
+            return new Step.Continue();
+        }
+        long ceiling = Math.min(LONGEST_MILLIS, FIRST_MILLIS << Math.min(failures - 1, 16));
+        return new Step.Retry(Duration.ofMillis(random.nextLong(ceiling / 2, ceiling + 1)), fault);
+    }
+
+    private static Fault faultOf(RuntimeException failure) {
+        if (failure instanceof BlockferryException coded) {
+            return coded.fault();
+        }
+        if (failure instanceof CancellationException) {
+            return new Fault(
+                    ExportError.LEASE_UNCONFIRMED, "The worker interrupted the run. Nothing uncommitted was kept.");
+        }
+        log.error("Unexpected failure; retrying from the destination's state", failure);
+        Throwable cause = failure.getCause() == null ? failure : failure.getCause();
+        return new Fault(
+                ExportError.INTERNAL_ERROR,
+                "Unexpected %s. The worker's log has the details; the table is retried from its recorded position."
+                        .formatted(cause.getClass().getSimpleName()));
+    }
+}

@@ -1,0 +1,78 @@
+package dev.blockferry.engine;
+
+import dev.blockferry.destination.BlockDigest;
+import dev.blockferry.rows.BlockRange;
+import dev.blockferry.rows.RowStream;
+import dev.blockferry.source.Chain;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/** Reads an export's columns from one listing, within the process's memory budget. */
+public final class SourceReader {
+    /** Large enough to read efficiently, small enough to stop soon after finding what was looked for. */
+    private static final long SCAN_BYTES = 32L << 20;
+
+    private final Chain chain;
+    private final Schema columns;
+    private final BufferAllocator allocator;
+    private final MemoryBudget memory;
+
+    SourceReader(Chain chain, Schema columns, BufferAllocator allocator, MemoryBudget memory) {
+        this.chain = chain;
+        this.columns = columns;
+        this.allocator = allocator;
+        this.memory = memory;
+    }
+
+    public Chain chain() {
+        return chain;
+    }
+
+    BufferAllocator allocator() {
+        return allocator;
+    }
+
+    /** Waits for memory first. */
+    public void forEachBatch(BlockRange range, Consumer<VectorSchemaRoot> action) {
+        try (MemoryBudget.Share _ = memory.take(chain.estimatedBytes(range))) {
+            stream(range, action);
+        }
+    }
+
+    /** For callers that already hold a share of the budget. */
+    void stream(BlockRange range, Consumer<VectorSchemaRoot> action) {
+        try (RowStream rows = chain.read(range, columns, allocator)) {
+            for (VectorSchemaRoot batch = rows.next(); batch != null; batch = rows.next()) {
+                if (Thread.currentThread().isInterrupted()) {
+                    throw new CancellationException();
+                }
+                action.accept(batch);
+            }
+        }
+    }
+
+    /** The first part of a range that is scanned piece by piece. */
+    public BlockRange firstPiece(BlockRange range) {
+        return new BlockRange(range.first(), chain.cut(range, SCAN_BYTES));
+    }
+
+    /** Of the blocks from the horizon on, and of the last one with rows below it. */
+    public List<BlockDigest> digests(BlockRange range, long key, long horizon) {
+        Digester digester = new Digester(key, range, horizon);
+        forEachBatch(range, digester::add);
+        return digester.digests();
+    }
+
+    boolean hasRows(BlockRange range) {
+        if (chain.firstBlockWithRows().orElse(Long.MAX_VALUE) > range.last()) {
+            return false;
+        }
+        try (RowStream rows = chain.read(range, columns, allocator)) {
+            return rows.next() != null;
+        }
+    }
+}

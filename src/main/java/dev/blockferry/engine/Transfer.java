@@ -1,0 +1,65 @@
+package dev.blockferry.engine;
+
+import dev.blockferry.destination.Load;
+import dev.blockferry.rows.BlockRange;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+
+/** Streams a range of source rows into a load, digesting them on the way. Runs once. */
+public final class Transfer {
+    private final SourceReader source;
+    private final BlockRange blocks;
+    private final Digester digester;
+    private final Optional<Replay> replay;
+    private volatile boolean cancelled;
+    private long rows;
+    private long bytes;
+
+    public Transfer(SourceReader source, BlockRange blocks, long digestKey, long horizon, Optional<Replay> replay) {
+        this.source = source;
+        this.blocks = blocks;
+        this.digester = new Digester(digestKey, blocks, horizon);
+        this.replay = replay;
+    }
+
+    /** Waits for memory, writes the rows and finishes the load. */
+    public Loaded into(Load load) {
+        source.forEachBatch(blocks, batch -> pass(batch, load));
+        return finish(load);
+    }
+
+    Loaded intoWithMemoryReserved(Load load) {
+        source.stream(blocks, batch -> pass(batch, load));
+        return finish(load);
+    }
+
+    void cancel() {
+        cancelled = true;
+    }
+
+    private void pass(VectorSchemaRoot batch, Load load) {
+        if (cancelled) {
+            throw new CancellationException();
+        }
+        digester.add(batch);
+        if (replay.isPresent()) {
+            replay.get().passNewRows(batch, source.allocator(), subset -> write(subset, load));
+        } else {
+            write(batch, load);
+        }
+    }
+
+    private void write(VectorSchemaRoot batch, Load load) {
+        load.write(batch);
+        rows += batch.getRowCount();
+        for (FieldVector column : batch.getFieldVectors()) {
+            bytes += column.getBufferSize();
+        }
+    }
+
+    private Loaded finish(Load load) {
+        return new Loaded(rows, bytes, load.finish(), digester.digests());
+    }
+}
