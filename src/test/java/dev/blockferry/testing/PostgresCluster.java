@@ -1,0 +1,178 @@
+package dev.blockferry.testing;
+
+import static org.awaitility.Awaitility.await;
+
+import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/**
+ * A private PostgreSQL server for tests that stop, kill or fail over a database. It keeps its port and its data across
+ * restarts. Commits survive a kill of the server, though not of the machine.
+ */
+public final class PostgresCluster implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    private final Path directory;
+    private final Map<String, String> settings;
+    private final int port;
+    private EmbeddedPostgres running;
+
+    private PostgresCluster(Path directory, Map<String, String> settings) {
+        this.directory = directory;
+        this.settings = settings;
+        port = freePort();
+        startAgain();
+    }
+
+    /** @param directory becomes the data directory; missing or empty */
+    public static PostgresCluster start(Path directory) {
+        return start(directory, Map.of());
+    }
+
+    public static PostgresCluster start(Path directory, Map<String, String> settings) {
+        return new PostgresCluster(directory, settings);
+    }
+
+    public static int freePort() {
+        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return probe.getLocalPort();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public int port() {
+        return port;
+    }
+
+    public Path directory() {
+        return directory;
+    }
+
+    /** The database {@code postgres}. */
+    public TestPostgres database() {
+        return new TestPostgres("127.0.0.1", port, "postgres");
+    }
+
+    public TestPostgres newDatabase() {
+        String name = "test_" + UUID.randomUUID().toString().replace("-", "");
+        database().execute("CREATE DATABASE " + name);
+        return new TestPostgres("127.0.0.1", port, name);
+    }
+
+    public synchronized void startAgain() {
+        if (running != null) {
+            return;
+        }
+        EmbeddedPostgres.Builder builder = EmbeddedPostgres.builder()
+                .setDataDirectory(directory)
+                .setCleanDataDirectory(false)
+                .setPort(port)
+                .setPGStartupWait(PATIENCE)
+                .setServerConfig("synchronous_commit", "on");
+        settings.forEach(builder::setServerConfig);
+        try {
+            running = builder.start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public synchronized void stop() {
+        if (running == null) {
+            return;
+        }
+        try {
+            running.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        running = null;
+        await().atMost(PATIENCE).until(() -> Files.notExists(pidFile()));
+    }
+
+    public synchronized void restart() {
+        stop();
+        startAgain();
+    }
+
+    /** Kills every process of the server at once, so that the next start recovers from the log. */
+    public synchronized void kill() {
+        List<ProcessHandle> processes = Stream.concat(
+                        Stream.of(postmaster()), postmaster().descendants())
+                .toList();
+        processes.forEach(ProcessHandle::destroyForcibly);
+        // A killed process that nobody has reaped yet still counts as alive, but has no command.
+        await().atMost(PATIENCE)
+                .until(() -> processes.stream()
+                        .allMatch(process -> process.info().command().isEmpty()));
+        try {
+            Files.delete(pidFile());
+            Files.deleteIfExists(Path.of("/tmp/.s.PGSQL." + port + ".lock"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        stop();
+    }
+
+    public ProcessHandle postmaster() {
+        try {
+            return ProcessHandle.of(Long.parseLong(Files.readAllLines(pidFile()).getFirst()))
+                    .orElseThrow();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Makes every new transaction read-only, as managed services do when the disk fills up. */
+    public void readOnly(boolean readOnly) {
+        set("default_transaction_read_only", readOnly ? "on" : "off");
+    }
+
+    /** Changes a setting that needs no restart, and waits until new sessions have it. */
+    public void set(String name, String value) {
+        database().execute("ALTER SYSTEM SET %s = '%s'".formatted(name, value));
+        database().execute("SELECT pg_reload_conf()");
+        await().atMost(PATIENCE).until(() -> database().query("SHOW " + name).equals(List.of(value)));
+    }
+
+    /** A standby that holds what this server holds now and gets nothing later. This server restarts to be copied. */
+    public synchronized PostgresCluster standby(Path copy) {
+        stop();
+        try (Stream<Path> files = Files.walk(directory)) {
+            Files.deleteIfExists(copy);
+            for (Path file : files.toList()) {
+                Files.copy(file, copy.resolve(directory.relativize(file)), StandardCopyOption.COPY_ATTRIBUTES);
+            }
+            Files.createFile(copy.resolve("standby.signal"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        startAgain();
+        return new PostgresCluster(copy, settings);
+    }
+
+    public void promote() {
+        database().execute("SELECT pg_promote(true, 120)");
+    }
+
+    @Override
+    public void close() {
+        stop();
+    }
+
+    private Path pidFile() {
+        return directory.resolve("postmaster.pid");
+    }
+}
