@@ -1,0 +1,45 @@
+# Turns on every optional part of the chart.
+image:
+  pullSecrets: [registry]
+database:
+  passwordKey: password
+auth:
+  oidc:
+    issuer: http://127.0.0.1:9/issuer
+    audience: blockferry
+    jwksUrl: http://127.0.0.1:9/keys
+providerSecrets:
+  files: [warehouse]
+  env:
+    WAREHOUSE_PASSWORD: {secret: warehouse, key: password}
+data:
+  volumes:
+    - name: amp
+      subPath: datasets
+      volume:
+        persistentVolumeClaim: {claimName: amp-data}
+  roots: [s3://chain/amp]
+env:
+  - {name: BLOCKFERRY_LOG_LEVEL, value: WARN}
+controller:
+  priorityClassName: system-cluster-critical
+  autoscaling: {enabled: true}
+worker:
+  autoscaling: {enabled: true}
+  podLabels: {team: data}
+  podAnnotations: {example.com/owner: data}
+  nodeSelector: {kubernetes.io/os: linux}
+  tolerations:
+    - {key: dedicated, operator: Exists}
+ingress:
+  enabled: true
+  className: nginx
+  host: blockferry.example.com
+  tlsSecret: blockferry-tls
+metrics:
+  serviceMonitor:
+    enabled: true
+    labels: {release: prometheus}
+  alerts:
+    enabled: true
+    labels: {release: prometheus}
