@@ -1,7 +1,5 @@
 package dev.blockferry.storage;
 
-import dev.blockferry.error.BlockferryException;
-import dev.blockferry.source.SourceError;
 import dev.hardwood.InputFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -43,16 +41,16 @@ final class LocalFile implements InputFile {
             while (bytes.position() < length) {
                 bytes.limit(bytes.position() + Math.min(READ_BYTES, length - bytes.position()));
                 if (open.read(bytes, offset + bytes.position()) < 0) {
-                    throw changed(name());
+                    throw StoredFile.changed(name());
                 }
             }
             // Checked afterwards, so that bytes of a file that was rewritten in place are never handed out.
             if (!listed.equals(LocalFolder.describe(listed.name(), Files.readAttributes(path, BasicFileAttributes.class)))) {
-                throw changed(name());
+                throw StoredFile.changed(name());
             }
             return bytes.flip();
         } catch (NoSuchFileException e) {
-            throw changed(name());
+            throw StoredFile.changed(name());
         } catch (IOException e) {
             throw LocalFolder.unreachable(path, e);
         }
@@ -64,12 +62,6 @@ final class LocalFile implements InputFile {
             channel = FileChannel.open(roots.resolve(path), StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS);
         }
         return channel;
-    }
-
-    static BlockferryException changed(String file) {
-        return new BlockferryException(
-                SourceError.SOURCE_CHANGED,
-                file + " was removed or rewritten after it was listed. The folder will be listed again.");
     }
 
     @Override

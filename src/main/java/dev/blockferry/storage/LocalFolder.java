@@ -70,12 +70,12 @@ record LocalFolder(Path path, LocalRoots roots, FolderEvents events) implements 
 
     @Override
     public Listing follow() {
-        return new LocalListing(this, LocalListing.Depth.FOLDER);
+        return new LocalListing(this, Depth.FOLDER);
     }
 
     @Override
     public Listing followTree() {
-        return new LocalListing(this, LocalListing.Depth.TREE);
+        return new LocalListing(this, Depth.TREE);
     }
 
     List<String> entries(Path directory) throws IOException {

@@ -34,11 +34,6 @@ final class LocalListing implements Listing {
     private static final Duration FULL_SCAN_INTERVAL_PER_FILE = Duration.ofMillis(5);
     private static final int MAX_REPORTED_NAMES = 10_000;
 
-    enum Depth {
-        FOLDER,
-        TREE
-    }
-
     private final LocalFolder folder;
     private final Depth depth;
     private final KnownFiles known = new KnownFiles();

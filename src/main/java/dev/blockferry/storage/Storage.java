@@ -4,7 +4,6 @@ import dev.blockferry.error.BlockferryException;
 import dev.blockferry.source.SourceError;
 import java.net.URI;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -13,17 +12,21 @@ public final class Storage implements AutoCloseable {
     private static final Pattern URL = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]*://.*");
 
     private final LocalRoots localRoots;
-    private final FolderEvents events = FolderEvents.ofThisSystem();
+    private final List<S3Location> s3Roots;
+    private final FolderEvents events;
+    private final S3Store s3;
 
     /** @param dataRoots local folders, and {@code s3://bucket} or {@code s3://bucket/prefix} */
     public Storage(List<String> dataRoots, S3Settings s3) {
-        List<Path> local = new ArrayList<>();
-        for (String root : dataRoots) {
-            if (!root.isBlank() && !root.strip().startsWith("s3://")) {
-                local.add(localPath(root.strip()));
-            }
-        }
-        this.localRoots = new LocalRoots(List.copyOf(local));
+        this(dataRoots, FolderEvents.ofThisSystem(), new S3Store(s3, S3Store.SILENCE_LIMIT, _ -> {}));
+    }
+
+    Storage(List<String> dataRoots, FolderEvents events, S3Store s3) {
+        List<String> roots = dataRoots.stream().map(String::strip).filter(root -> !root.isEmpty()).toList();
+        this.localRoots = new LocalRoots(roots.stream().filter(root -> !S3Location.isOne(root)).map(Storage::localPath).toList());
+        this.s3Roots = roots.stream().filter(S3Location::isOne).map(S3Location::parse).toList();
+        this.events = events;
+        this.s3 = s3;
     }
 
     public static Storage local(Path root) {
@@ -37,6 +40,15 @@ public final class Storage implements AutoCloseable {
      * @throws BlockferryException {@code SOURCE_NOT_ALLOWED} outside the data roots
      */
     public Folder open(String location) {
+        if (S3Location.isOne(location.strip())) {
+            S3Location place = S3Location.parse(location.strip());
+            if (s3Roots.stream().noneMatch(root -> root.contains(place))) {
+                throw new BlockferryException(
+                        SourceError.SOURCE_NOT_ALLOWED,
+                        place + " is outside the data roots. Add it, or its bucket, to BLOCKFERRY_DATA_ROOTS.");
+            }
+            return new S3Folder(s3, place);
+        }
         Path path = localPath(location.strip());
         localRoots.resolve(path);
         return new LocalFolder(path, localRoots, events);
@@ -63,5 +75,6 @@ public final class Storage implements AutoCloseable {
     @Override
     public void close() {
         events.close();
+        s3.close();
     }
 }

@@ -1,7 +1,15 @@
 package dev.blockferry.storage;
 
+import dev.blockferry.error.BlockferryException;
+import dev.blockferry.source.SourceError;
 /**
  * @param name the path below the folder that listed it, with {@code /} between parts
  * @param version changes when the file is written again, and may change when it is copied
  */
-public record StoredFile(String name, long size, String version) {}
+public record StoredFile(String name, long size, String version) {
+    static BlockferryException changed(String file) {
+        return new BlockferryException(
+                SourceError.SOURCE_CHANGED,
+                file + " was removed or rewritten after it was listed. The folder will be listed again.");
+    }
+}
