@@ -45,6 +45,11 @@ public record Ledger(Origin origin, List<Checkpoint> checkpoints, long horizon, 
         return new Ledger(origin, changed, horizon, highestWritten, totals);
     }
 
+    /** After rows were written up to a block. */
+    public Ledger withWritten(long block) {
+        return new Ledger(origin, checkpoints, horizon, Math.max(highestWritten, block), totals);
+    }
+
     public Ledger withTotals(Totals changed) {
         return new Ledger(origin, checkpoints, horizon, highestWritten, changed);
     }
@@ -68,6 +73,22 @@ public record Ledger(Origin origin, List<Checkpoint> checkpoints, long horizon, 
             long digestKey) {
         public Origin {
             columns = List.copyOf(columns);
+        }
+
+        public Origin withPolicy(ReorgPolicy changed) {
+            return new Origin(manifestHash, columns, changed, floor, coveredFrom, startBlock, digestKey);
+        }
+
+        public Origin withDigestKey(long key) {
+            return new Origin(manifestHash, columns, policy, floor, coveredFrom, startBlock, key);
+        }
+
+        public Origin withVersion(String hash, List<Column> changed) {
+            return new Origin(hash, changed, policy, floor, coveredFrom, startBlock, digestKey);
+        }
+
+        public Origin withHistory(long newFloor, long newCoveredFrom, long newStartBlock) {
+            return new Origin(manifestHash, columns, policy, newFloor, newCoveredFrom, newStartBlock, digestKey);
         }
     }
 

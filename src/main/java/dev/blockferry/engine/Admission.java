@@ -7,6 +7,7 @@ import dev.blockferry.destination.ReorgPolicy;
 import dev.blockferry.error.BlockferryException;
 import dev.blockferry.source.Chain;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -79,22 +80,26 @@ public final class Admission {
     }
 
     public static void checkPolicy(ReorgPolicy wanted, Ledger ledger) {
-        ReorgPolicy recorded = ledger.origin().policy();
-        String reason;
-        if (wanted == recorded) {
-            return;
-        } else if (recorded == ReorgPolicy.SOFT_DELETE) {
-            reason = "its readers rely on _deleted_at, which that policy does not maintain";
-        } else if (wanted == ReorgPolicy.SOFT_DELETE) {
-            reason = "it has no _deleted_at column";
-        } else if (recorded == ReorgPolicy.APPEND && ledger.totals().reorgs() > 0) {
-            reason = "it may hold rows of replaced blocks, which cannot be told from the others";
-        } else {
-            return;
+        Optional<String> conflict = policyConflict(wanted, ledger);
+        if (conflict.isPresent()) {
+            throw new BlockferryException(
+                    ExportError.REORG_POLICY_MISMATCH,
+                    "The table was written under %s and cannot honour %s: %s. Keep the policy, or set on_version_change to rebuild."
+                            .formatted(ledger.origin().policy().label(), wanted.label(), conflict.get()));
         }
-        throw new BlockferryException(
-                ExportError.REORG_POLICY_MISMATCH,
-                "The table was written under %s and cannot honour %s: %s. Keep the policy, or set on_version_change to rebuild."
-                        .formatted(recorded.label(), wanted.label(), reason));
+    }
+
+    public static Optional<String> policyConflict(ReorgPolicy wanted, Ledger ledger) {
+        ReorgPolicy recorded = ledger.origin().policy();
+        if (wanted == recorded) {
+            return Optional.empty();
+        } else if (recorded == ReorgPolicy.SOFT_DELETE) {
+            return Optional.of("its readers rely on _deleted_at, which that policy does not maintain");
+        } else if (wanted == ReorgPolicy.SOFT_DELETE) {
+            return Optional.of("it has no _deleted_at column");
+        } else if (recorded == ReorgPolicy.APPEND && ledger.totals().reorgs() > 0) {
+            return Optional.of("it may hold rows of replaced blocks, which cannot be told from the others");
+        }
+        return Optional.empty();
     }
 }

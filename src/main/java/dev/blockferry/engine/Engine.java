@@ -78,6 +78,16 @@ public final class Engine implements AutoCloseable {
                 bytesFrom(first, spec, chain));
     }
 
+    /** The dry run of a table that is taken to be complete up to {@code position}. */
+    public DryRun remainder(ExportSpec spec, Chain chain, long position) {
+        return new DryRun(
+                List.of(),
+                OptionalLong.of(position),
+                OptionalLong.of(position + 1),
+                OptionalLong.of(chain.blocks().last()),
+                bytesFrom(position + 1, spec, chain));
+    }
+
     private long bytesFrom(long block, ExportSpec spec, Chain chain) {
         long first = Math.max(block, chain.blocks().first());
         long last = new Planner(spec, settings).target(chain);

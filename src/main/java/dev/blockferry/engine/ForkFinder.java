@@ -60,8 +60,7 @@ public final class ForkFinder {
         boolean rewritten = evidence.rewrittenFrom != NONE;
         long suspect = Math.max(Math.max(coveredFrom, chain.blocks().first()), evidence.firstInDoubt());
         List<BlockDigest> digests = target.digests(suspect);
-        boolean pruned = !digests.isEmpty() && digests.getFirst().block() < ledger.horizon();
-        long first = pruned ? digests.getFirst().block() : suspect;
+        long first = firstDigested(ledger, digests, suspect);
         if (rewritten && first > suspect) {
             return new RewrittenTooDeep(suspect);
         }
@@ -79,6 +78,20 @@ public final class ForkFinder {
             return rewritten ? new RewrittenTooDeep(fork) : new TooDeep(fork);
         }
         return new Fork(fork, evidence.holding);
+    }
+
+    /** The first block up to {@code last} whose rows differ from its kept digest, whatever the checkpoints say. */
+    public static OptionalLong firstDifference(SourceReader source, Ledger ledger, TargetTable target, long last) {
+        long suspect =
+                Math.max(ledger.origin().coveredFrom(), source.chain().blocks().first());
+        List<BlockDigest> digests = target.digests(suspect);
+        return firstDifference(source, ledger, digests, firstDigested(ledger, digests, suspect), last);
+    }
+
+    /** Below the one digest that is kept under the horizon, a missing digest says nothing. */
+    public static long firstDigested(Ledger ledger, List<BlockDigest> digests, long suspect) {
+        boolean pruned = !digests.isEmpty() && digests.getFirst().block() < ledger.horizon();
+        return pruned ? digests.getFirst().block() : suspect;
     }
 
     private static OptionalLong firstDifference(

@@ -49,17 +49,9 @@ public final class Ledgers {
     }
 
     static Ledger advance(Ledger ledger, Plan plan, Loaded loaded, ReorgPolicy policy) {
-        Ledger.Origin origin = ledger.origin();
         Ledger.Totals totals = ledger.totals();
         return new Ledger(
-                new Ledger.Origin(
-                        origin.manifestHash(),
-                        origin.columns(),
-                        policy,
-                        origin.floor(),
-                        origin.coveredFrom(),
-                        origin.startBlock(),
-                        origin.digestKey()),
+                ledger.origin().withPolicy(policy),
                 append(ledger.checkpoints(), plan.checkpoint()),
                 plan.horizon(),
                 loaded.rows() > 0

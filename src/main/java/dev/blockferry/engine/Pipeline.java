@@ -3,7 +3,6 @@ package dev.blockferry.engine;
 import dev.blockferry.destination.Load;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
@@ -45,14 +44,7 @@ final class Pipeline {
     }
 
     Loaded awaitOldest() {
-        try {
-            return oldest().result.get();
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new CancellationException();
-        } catch (ExecutionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e.getCause());
-        }
+        return Futures.await(oldest().result);
     }
 
     void closeOldest() {

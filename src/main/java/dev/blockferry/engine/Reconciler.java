@@ -13,11 +13,11 @@ import java.util.List;
 import java.util.Optional;
 
 /** Decides how a table goes on when its source no longer vouches for the position. */
-record Reconciler(TargetTable target, long maxReorgDepth) {
+public record Reconciler(TargetTable target, long maxReorgDepth) {
     sealed interface Decision {}
 
     /** Go on from a ledger that is intact in the listing, committing the correction with it. */
-    record Resume(Ledger ledger, Correction correction) implements Decision {}
+    public record Resume(Ledger ledger, Correction correction) implements Decision {}
 
     /** Absence is not evidence: change nothing until the source does. */
     record Await(Optional<Fault> reason) implements Decision {}
@@ -28,8 +28,7 @@ record Reconciler(TargetTable target, long maxReorgDepth) {
         return switch (ForkFinder.find(source, ledger, target, maxReorgDepth)) {
             case ForkFinder.Unchanged(List<Checkpoint> holding) ->
                 new Resume(moved(ledger, holding, chain, position), Correction.NONE);
-            case ForkFinder.Fork(long block, List<Checkpoint> holding) ->
-                rewind(moved(ledger, holding, chain, block - 1), position);
+            case ForkFinder.Fork(long block, List<Checkpoint> holding) -> rewind(ledger, holding, chain, block);
             case ForkFinder.Behind _ -> new Await(chain.obstacle());
             case ForkFinder.Gap _ ->
                 new Await(Optional.of(new Fault(
@@ -53,7 +52,10 @@ record Reconciler(TargetTable target, long maxReorgDepth) {
         return ledger.withCheckpoints(Ledgers.append(holding, chain.checkpointAt(block)));
     }
 
-    private static Resume rewind(Ledger rewound, long oldPosition) {
+    /** Takes a table back to just below a block, keeping the given checkpoints. */
+    public static Resume rewind(Ledger ledger, List<Checkpoint> holding, Chain chain, long block) {
+        long oldPosition = ledger.position().block();
+        Ledger rewound = moved(ledger, holding, chain, block - 1);
         long fork = Ledgers.nextBlock(rewound.origin(), rewound.position());
         if (fork > oldPosition) {
             return new Resume(rewound, Correction.NONE);

@@ -1,9 +1,11 @@
 package dev.blockferry.engine;
 
 import dev.blockferry.destination.BlockDigest;
+import dev.blockferry.destination.Ledger;
 import dev.blockferry.rows.BlockRange;
 import dev.blockferry.rows.RowStream;
 import dev.blockferry.source.Chain;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
@@ -57,7 +59,11 @@ public final class SourceReader {
 
     /** The first part of a range that is scanned piece by piece. */
     public BlockRange firstPiece(BlockRange range) {
-        return new BlockRange(range.first(), chain.cut(range, SCAN_BYTES));
+        return firstPiece(range, SCAN_BYTES);
+    }
+
+    public BlockRange firstPiece(BlockRange range, long bytes) {
+        return new BlockRange(range.first(), chain.cut(range, bytes));
     }
 
     /** Of the blocks from the horizon on, and of the last one with rows below it. */
@@ -65,6 +71,24 @@ public final class SourceReader {
         Digester digester = new Digester(key, range, horizon);
         forEachBatch(range, digester::add);
         return digester.digests();
+    }
+
+    /** The digests that a ledger must have, reading no further below its horizon than it takes to find rows. */
+    public List<BlockDigest> recentDigests(Ledger ledger) {
+        long lowest = Math.max(ledger.origin().coveredFrom(), chain.blocks().first());
+        long key = ledger.origin().digestKey();
+        List<BlockDigest> found = new ArrayList<>();
+        long last = ledger.position().block();
+        long first = Math.min(ledger.horizon(), last + 1) - 1;
+        for (long span = 1; last >= lowest; span *= 4) {
+            found.addAll(0, digests(new BlockRange(Math.max(first, lowest), last), key, ledger.horizon()));
+            if (!found.isEmpty() && found.getFirst().block() < ledger.horizon()) {
+                break;
+            }
+            last = first - 1;
+            first = last - span;
+        }
+        return found;
     }
 
     boolean hasRows(BlockRange range) {

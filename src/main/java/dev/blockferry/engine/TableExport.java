@@ -52,7 +52,7 @@ public final class TableExport implements AutoCloseable {
             step = retries.after(e);
         }
         switch (step) {
-            case Step.Retry(_, Fault cause) -> status.settled(Phase.RETRYING, Optional.of(cause));
+            case Step.Retry retry -> status.settled(Phase.RETRYING, Optional.of(retry.cause()));
             case Step.Failed(Fault cause) -> end(Phase.FAILED, Optional.of(cause));
             case Step.Completed _ -> end(Phase.COMPLETED, Optional.empty());
             case Step.Continue _, Step.Wait _ -> {}
@@ -94,12 +94,15 @@ public final class TableExport implements AutoCloseable {
         Optional<Ledger> known = claimed.recorded().or(() -> claimed.held().map(HeldProgress::ledger));
         if (claimed.recorded().isPresent()) {
             Admission.check(assignment.spec(), layout, claimed.recorded().get());
-            Reconciler.checkHistory(engine.reader(chain, layout), claimed.recorded().get().origin());
-        } else if (known.isPresent() && chain.blocks().first() < known.get().origin().coveredFrom()) {
+            Reconciler.checkHistory(
+                    engine.reader(chain, layout), claimed.recorded().get().origin());
+        } else if (known.isPresent()
+                && chain.blocks().first() < known.get().origin().coveredFrom()) {
             // Nothing is recorded yet, so the export can simply begin lower.
             claimed.dropUncommitted();
         }
-        if (!Columns.describe(layout.schema()).equals(Columns.describe(claimed.layout().schema()))
+        if (!Columns.describe(layout.schema())
+                        .equals(Columns.describe(claimed.layout().schema()))
                 || !layout.networks().equals(claimed.layout().networks())) {
             release();
             throw new BlockferryException(

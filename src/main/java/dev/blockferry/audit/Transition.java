@@ -1,0 +1,25 @@
+package dev.blockferry.audit;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+import java.util.OptionalLong;
+
+/**
+ * What a job may do with a table that it cannot simply continue.
+ *
+ * @param adoptThroughBlock the block that a table without a position is said to be complete to
+ */
+public record Transition(OnVersionChange onVersionChange, OptionalLong adoptThroughBlock) {
+    public static final Transition NONE = new Transition(OnVersionChange.REFUSE, OptionalLong.empty());
+
+    public enum OnVersionChange {
+        REFUSE,
+        CONTINUE,
+        REBUILD;
+
+        @JsonValue
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+}
