@@ -24,6 +24,7 @@
     <arrow.version>20.0.0</arrow.version>
     <aws.version>2.59.7</aws.version>
     <jvm.flags>--add-opens=java.base/java.nio=ALL-UNNAMED --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</jvm.flags>
+    <skipTests>false</skipTests>
     <test.flags>-XX:+UseSerialGC -Xmx2g</test.flags>
   </properties>
 
@@ -279,6 +280,32 @@
           </arguments>
           <excludeGroupIds>org.apache.hadoop</excludeGroupIds>
         </configuration>
+      </plugin>
+      <!-- Tests run this S3-compatible server as a process of its own, so that its libraries stay off the class path. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>s3-server-for-tests</id>
+            <phase>process-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <outputDirectory>${project.basedir}/target/tools</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.gaul</groupId>
+                  <artifactId>s3proxy</artifactId>
+                  <version>2.6.0</version>
+                  <classifier>jar-with-dependencies</classifier>
+                  <destFileName>s3proxy.jar</destFileName>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
