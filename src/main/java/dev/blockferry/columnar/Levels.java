@@ -1,0 +1,17 @@
+package dev.blockferry.columnar;
+
+/**
+ * Where a field sits in Parquet's nesting. A column's entry with the levels (r, d) starts a new slot of the field's
+ * vector if {@code r <= repetition && d >= slot}, and that slot is not null if {@code d >= definition}.
+ */
+record Levels(int definition, int repetition, int slot) {
+    static final Levels ROOT = new Levels(0, 0, 0);
+
+    Levels optional() {
+        return new Levels(definition + 1, repetition, slot);
+    }
+
+    Levels repeated() {
+        return new Levels(definition + 1, repetition + 1, definition + 1);
+    }
+}

@@ -1,0 +1,154 @@
+package dev.blockferry.columnar;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import dev.blockferry.rows.BlockRange;
+import dev.blockferry.rows.RowStream;
+import dev.blockferry.storage.Folder;
+import dev.blockferry.storage.StoredFile;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/**
+ * One version of a Parquet file whose rows belong to blocks: a summary of its footer that is small enough to keep for
+ * every file of a table. Immutable, and holds nothing open. Failures have a {@code SourceError} and name the file.
+ */
+public final class ParquetFile {
+    /** About 20 MB for the whole process. A file that has dropped out has its footer read again with its rows. */
+    private static final int CACHED_CHUNKS = 128 << 10;
+
+    private static final Cache<ParquetFile, List<List<Chunk>>> LAYOUTS = CacheBuilder.newBuilder()
+            .concurrencyLevel(1)
+            .weakKeys()
+            .maximumWeight(CACHED_CHUNKS)
+            .weigher((ParquetFile file, List<List<Chunk>> layout) ->
+                    layout.size() * file.schema.leaves().size())
+            .build();
+
+    private final Folder folder;
+    private final StoredFile stored;
+    private final FileSchema schema;
+    private final List<RowGroup> rowGroups;
+
+    ParquetFile(Folder folder, StoredFile stored, FileSchema schema, List<RowGroup> groups, List<List<Chunk>> layout) {
+        this.folder = folder;
+        this.stored = stored;
+        this.schema = schema;
+        this.rowGroups = List.copyOf(groups);
+        if (!groups.isEmpty()) {
+            LAYOUTS.put(this, layout);
+        }
+    }
+
+    /** See {@link ParquetFooter#summarize}. */
+    public static ParquetFile read(Folder folder, StoredFile file, List<String> blockColumns) {
+        return ParquetFooter.read(folder, file).summarize(blockColumns);
+    }
+
+    /**
+     * The rows of the range in all these files, which are opened as they are reached. Small files share batches.
+     *
+     * @param columns each file must have them, as {@link Schemas} compares; no others are read
+     */
+    public static RowStream read(
+            Iterator<ParquetFile> files, BlockRange range, Schema columns, BufferAllocator allocator) {
+        return new ParquetRows(files, range, columns, allocator);
+    }
+
+    public RowStream read(BlockRange range, Schema columns, BufferAllocator allocator) {
+        return read(List.of(this).iterator(), range, columns, allocator);
+    }
+
+    public StoredFile stored() {
+        return stored;
+    }
+
+    /** With {@code _block_num}, which comes first if the file has no column of that name. */
+    public Schema schema() {
+        return schema.arrow();
+    }
+
+    /** Those that have rows, in the file's order. */
+    public List<RowGroup> rowGroups() {
+        return rowGroups;
+    }
+
+    public long rows() {
+        return rowGroups.stream().mapToLong(RowGroup::rows).sum();
+    }
+
+    /** An estimate of the decoded size of all rows. */
+    public long bytes() {
+        return rowGroups.stream().mapToLong(RowGroup::bytes).sum();
+    }
+
+    /** The least and the greatest block that has a row. */
+    public Optional<BlockRange> blocks() {
+        return rowGroups.stream()
+                .map(RowGroup::blocks)
+                .reduce((a, b) -> new BlockRange(Math.min(a.first(), b.first()), Math.max(a.last(), b.last())));
+    }
+
+    public long estimatedBytes(BlockRange range) {
+        return rowGroups.stream().mapToLong(group -> group.estimatedBytes(range)).sum();
+    }
+
+    /**
+     * Where to end a prefix of the range that decodes to about so many bytes, at least one block. It is the end of a
+     * row group if one is near, so that the next read does not open that group again.
+     */
+    public long cut(BlockRange range, long bytes) {
+        long exact = lastWithin(range, bytes);
+        if (exact == range.last()) {
+            return exact;
+        }
+        long low = lastWithin(range, bytes - bytes / 4);
+        long high = lastWithin(range, bytes + bytes / 4);
+        long best = -1;
+        for (RowGroup group : rowGroups) {
+            long edge = group.blocks().last();
+            if (low <= edge && edge <= high && (best < 0 || Math.abs(edge - exact) < Math.abs(best - exact))) {
+                best = edge;
+            }
+        }
+        return best < 0 ? exact : best;
+    }
+
+    private long lastWithin(BlockRange range, long bytes) {
+        long low = range.first();
+        long high = range.last();
+        while (low < high) {
+            long middle = high - (high - low) / 2;
+            if (estimatedBytes(new BlockRange(range.first(), middle)) <= bytes) {
+                low = middle;
+            } else {
+                high = middle - 1;
+            }
+        }
+        return low;
+    }
+
+    FileSchema columns() {
+        return schema;
+    }
+
+    FileBytes open() {
+        return new FileBytes(folder, stored);
+    }
+
+    int parallelReads() {
+        return folder.parallelReads();
+    }
+
+    List<List<Chunk>> layout() {
+        List<List<Chunk>> layout = LAYOUTS.getIfPresent(this);
+        if (layout == null) {
+            layout = ParquetFooter.read(folder, stored).layout();
+            LAYOUTS.put(this, layout);
+        }
+        return layout;
+    }
+}
