@@ -1,0 +1,27 @@
+package dev.blockferry.api;
+
+import dev.blockferry.app.Role;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Profile;
+import org.springframework.web.servlet.config.annotation.ResourceHandlerRegistry;
+import org.springframework.web.servlet.config.annotation.ViewControllerRegistry;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+
+/** The dashboard and Swagger UI, both from the jar. Workers serve neither. */
+@Configuration(proxyBeanMethods = false)
+@Profile(Role.API)
+class Pages implements WebMvcConfigurer {
+    @Override
+    public void addResourceHandlers(ResourceHandlerRegistry registry) {
+        registry.addResourceHandler("/docs/**")
+                .addResourceLocations("classpath:/swagger-ui/", "classpath:/META-INF/resources/webjars/")
+                .resourceChain(true);
+        registry.addResourceHandler("/**").addResourceLocations("classpath:/static/");
+    }
+
+    @Override
+    public void addViewControllers(ViewControllerRegistry registry) {
+        registry.addViewController("/").setViewName("forward:/index.html");
+        registry.addViewController("/docs").setViewName("forward:/docs/index.html");
+    }
+}

@@ -1,0 +1,17 @@
+package dev.blockferry.api.access;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.util.Locale;
+
+@Schema(enumAsRef = true, description = "Under oidc, any configured tokens work too.")
+enum AuthMode {
+    NONE,
+    TOKEN,
+    OIDC;
+
+    @JsonValue
+    String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,55 @@
+package dev.blockferry.api.access;
+
+import dev.blockferry.api.Actor;
+import dev.blockferry.app.Role;
+import dev.blockferry.app.Version;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import org.springframework.context.annotation.Profile;
+import org.springframework.security.authentication.AnonymousAuthenticationToken;
+import org.springframework.security.core.Authentication;
+import org.springframework.security.core.context.SecurityContextHolder;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@Profile(Role.API)
+@Tag(name = "Service", description = "The process that answers, and the caller's rights.")
+class SessionController {
+    private final AccessSettings settings;
+
+    SessionController(AccessSettings settings) {
+        this.settings = settings;
+    }
+
+    record Session(
+            AuthMode authMode,
+
+            @Schema(description = "Whether the request had a valid token.")
+            boolean authenticated,
+
+            @Schema(description = "The name that job events record for this caller.", example = "admin-token")
+            String actor,
+
+            boolean canRead,
+            boolean canWrite,
+
+            @Schema(description = "The server's release.", example = "0.1.0")
+            String version) {}
+
+    @GetMapping("/session")
+    @Operation(
+            summary = "Get the kind of authentication and the caller's rights",
+            description = "Needs no token, but refuses one that is not valid.")
+    Session getSession() {
+        Authentication caller = SecurityContextHolder.getContext().getAuthentication();
+        return new Session(
+                settings.mode(),
+                caller != null && !(caller instanceof AnonymousAuthenticationToken),
+                Actor.current(),
+                Right.READ.isHeldBy(caller),
+                Right.WRITE.isHeldBy(caller),
+                Version.current());
+    }
+}

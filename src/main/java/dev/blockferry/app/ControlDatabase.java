@@ -1,0 +1,109 @@
+package dev.blockferry.app;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.blockferry.postgres.PostgresUrl;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Properties;
+import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.FlywayException;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+
+/**
+ * The pool of connections to the control database, migrated before anyone gets it. Nothing depends on the state of a
+ * session, so that a pooler in transaction mode can stand in between: every statement names the schema.
+ */
+@Configuration(proxyBeanMethods = false)
+class ControlDatabase {
+    private static final String SCHEMA = "blockferry";
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
+    private static final Duration SOCKET_TIMEOUT = Duration.ofSeconds(15);
+    private static final Duration MIGRATION_TIMEOUT = Duration.ofMinutes(10);
+
+    @Bean
+    DatabaseServer databaseServer(Role role, DatabaseSettings settings, Home home) {
+        String url = settings.url();
+        if (url != null) {
+            return url::strip;
+        }
+        if (!role.mayEmbedDatabase()) {
+            throw new StartupException("Set BLOCKFERRY_DB_URL to the control database that controllers and workers"
+                    + " share, as postgresql://user:password@host:port/db. Only solo and demo run one of their own.");
+        }
+        return EmbeddedDatabase.start(home);
+    }
+
+    @Bean
+    HikariDataSource dataSource(DatabaseServer server, DatabaseSettings settings) {
+        PostgresUrl url = parse(server.url());
+        Properties properties = url.properties();
+        properties.setProperty("connectTimeout", seconds(CONNECT_TIMEOUT));
+        properties.setProperty("socketTimeout", seconds(SOCKET_TIMEOUT));
+        // The server's detail quotes whole rows, which do not belong in a log.
+        properties.setProperty("logServerErrorDetail", "false");
+        
+        if (settings.password() != null) {
+            properties.setProperty("password", settings.password());
+        }
+        migrate(url, properties);
+
+        HikariDataSource pool = new HikariDataSource();
+        pool.setPoolName("control");
+        pool.setJdbcUrl(url.jdbcUrl());
+        pool.setDataSourceProperties(properties);
+        pool.setMaximumPoolSize(settings.poolSize());
+        pool.setMinimumIdle(1);
+        pool.setIdleTimeout(Duration.ofMinutes(1).toMillis());
+        pool.setConnectionTimeout(CONNECT_TIMEOUT.toMillis());
+        pool.setValidationTimeout(Duration.ofSeconds(2).toMillis());
+        pool.setInitializationFailTimeout(-1);
+        pool.setExceptionOverride(new EvictReadOnlyConnections());
+        return pool;
+    }
+
+    private static PostgresUrl parse(String url) {
+        try {
+            return PostgresUrl.parse(url);
+        } catch (IllegalArgumentException e) {
+            throw new StartupException("BLOCKFERRY_DB_URL is not valid: " + e.getMessage(), e);
+        }
+    }
+
+    /** Flyway's lock is held by a transaction, so processes that start together take turns, also behind a pooler. */
+    private static void migrate(PostgresUrl url, Properties pooled) {
+        Properties properties = new Properties();
+        properties.putAll(pooled);
+        properties.setProperty("socketTimeout", seconds(MIGRATION_TIMEOUT));
+        try {
+            DriverManager.getConnection(url.jdbcUrl(), pooled).close();
+        } catch (SQLException e) {
+            throw new StartupException(
+                    "The control database %s cannot be reached. Check BLOCKFERRY_DB_URL and the server. %s"
+                            .formatted(url.redacted(), e.getMessage()),
+                    e);
+        }
+        try {
+            Flyway.configure()
+                    .dataSource(new DriverManagerDataSource(url.jdbcUrl(), properties))
+                    .schemas(SCHEMA)
+                    .lockRetryCount((int) MIGRATION_TIMEOUT.toSeconds())
+                    .load()
+                    .migrate();
+        } catch (FlywayException e) {
+            String reason = Causes.find(e, SQLException.class)
+                    .map(Throwable::getMessage)
+                    .orElseGet(() -> String.valueOf(e.getMessage()));
+            throw new StartupException(
+                    "The schema %s of the control database %s cannot be set up. Its role must own that schema or be allowed to create it. %s"
+                            .formatted(SCHEMA, url.redacted(), reason),
+                    e);
+        }
+    }
+
+    private static String seconds(Duration duration) {
+        return Long.toString(duration.toSeconds());
+    }
+}

@@ -1,0 +1,23 @@
+package dev.blockferry.app;
+
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/** @param password takes the place of the URL's */
+@ConfigurationProperties("blockferry.db")
+record DatabaseSettings(
+        @Nullable String url,
+        @Nullable String password,
+        @DefaultValue("10") int poolSize) {
+    DatabaseSettings {
+        if (poolSize < 2) {
+            throw new StartupException("BLOCKFERRY_DB_POOL_SIZE must be at least 2.");
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "DatabaseSettings";
+    }
+}

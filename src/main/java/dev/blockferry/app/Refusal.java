@@ -1,0 +1,19 @@
+package dev.blockferry.app;
+
+import dev.blockferry.error.BlockferryException;
+import dev.blockferry.error.ErrorCode;
+
+/** A code with which the API refuses a request. Implemented by enums, which the API document lists by name. */
+public interface Refusal extends ErrorCode {
+    /** The HTTP status. */
+    int status();
+
+    @Override
+    default boolean canPass() {
+        return status() >= 500;
+    }
+
+    default BlockferryException because(String message) {
+        return new BlockferryException(this, message);
+    }
+}

@@ -1,0 +1,27 @@
+package dev.blockferry.catalog;
+
+import dev.blockferry.app.Refusal;
+
+public enum CatalogError implements Refusal {
+    INVALID_MANIFEST(400),
+    PROVIDER_NOT_FOUND(404),
+    DATASET_NOT_FOUND(404),
+    MANIFEST_NOT_FOUND(404),
+    TABLE_NOT_FOUND(404),
+    PROVIDER_EXISTS(409),
+    PROVIDER_IN_USE(409),
+    DATASET_VERSION_EXISTS(409),
+    DATASET_IN_USE(409),
+    DEFINITION_UNREADABLE(409);
+
+    private final int status;
+
+    CatalogError(int status) {
+        this.status = status;
+    }
+
+    @Override
+    public int status() {
+        return status;
+    }
+}

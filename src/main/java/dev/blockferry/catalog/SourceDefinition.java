@@ -1,0 +1,77 @@
+package dev.blockferry.catalog;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** It is stored as JSON, so the names are permanent. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@Schema(
+        name = "DatasetSource",
+        description = "Where a dataset's rows are. The secret fields may hold ${VARIABLE} or ${file:NAME}."
+                + " Replies show a literal secret as ********.")
+public record SourceDefinition(
+        SourceKind kind,
+
+        @Schema(
+                description = "amp and parquet, required. The folder or s3:// prefix that holds one folder per table.",
+                example = "/data/acme/eth_mainnet")
+        @Nullable
+        String location,
+
+        @Schema(description = "parquet. Default: _block_num, block_number or block_num.") @Nullable
+        String blockColumn,
+
+        @Schema(description = "flight, required. grpc://host:port or grpc+tls://host:port.") @Nullable
+        String url,
+
+        @Schema(description = "flight. The tables to offer, unless admin_url or a manifest names them.") @Nullable
+        List<String> tables,
+
+        @Schema(description = "flight, secret. A bearer token.") @Nullable
+        String token,
+
+        @Schema(description = "flight. The PEM text of the certificates that the server's must chain to.") @Nullable
+        String caCertificate,
+
+        @Schema(
+                description = "amp and flight. A running Amp's admin API, which gives the manifest hash, the tables,"
+                        + " the start block and the active revisions.")
+        @Nullable
+        String adminUrl,
+
+        @Schema(description = "With admin_url, secret. A bearer token.") @Nullable
+        String adminToken,
+
+        @Schema(description = "flight, or with admin_url. The dataset's namespace/name@revision in Amp, if it differs.")
+        @Nullable
+        String dataset) {
+
+    SourceDefinition withoutSecrets() {
+        return with(location, Fields.masked(token), Fields.masked(adminToken), caCertificate);
+    }
+
+    SourceDefinition at(String normalizedLocation) {
+        return with(normalizedLocation, token, adminToken, caCertificate);
+    }
+
+    /** Without what a running export reads afresh. */
+    SourceDefinition withoutCredentials() {
+        return with(location, null, null, null);
+    }
+
+    private SourceDefinition with(
+            @Nullable String newLocation,
+            @Nullable String newToken,
+            @Nullable String newAdminToken,
+            @Nullable String newCaCertificate) {
+        return new SourceDefinition(
+                kind, newLocation, blockColumn, url, tables, newToken, newCaCertificate, adminUrl, newAdminToken, dataset);
+    }
+
+    @Override
+    public String toString() {
+        return kind.label() + " source";
+    }
+}

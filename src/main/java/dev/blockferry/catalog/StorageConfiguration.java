@@ -1,0 +1,29 @@
+package dev.blockferry.catalog;
+
+import dev.blockferry.app.ServerSettings;
+import dev.blockferry.app.StartupException;
+import dev.blockferry.storage.S3Settings;
+import dev.blockferry.storage.Storage;
+import java.net.URI;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+@Configuration(proxyBeanMethods = false)
+class StorageConfiguration {
+    @ConfigurationProperties("blockferry.s3")
+    record S3Properties(
+            @Nullable URI endpoint,
+            @Nullable String region,
+            @Nullable Boolean pathStyle) {}
+
+    @Bean
+    Storage storage(ServerSettings server, S3Properties s3) {
+        try {
+            return new Storage(server.dataRoots(), new S3Settings(s3.endpoint(), s3.region(), s3.pathStyle()));
+        } catch (IllegalArgumentException e) {
+            throw new StartupException("Check BLOCKFERRY_DATA_ROOTS and BLOCKFERRY_S3_*: " + e.getMessage(), e);
+        }
+    }
+}

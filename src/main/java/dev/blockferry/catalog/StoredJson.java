@@ -1,0 +1,38 @@
+package dev.blockferry.catalog;
+
+import dev.blockferry.secret.Sealer;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.PropertyNamingStrategies;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Definitions as the control database holds them. During an upgrade, it may hold fields of the next release. */
+final class StoredJson {
+    private static final JsonMapper JSON = JsonMapper.builder()
+            .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .build();
+
+    private StoredJson() {}
+
+    static String write(Object value) {
+        return JSON.writeValueAsString(value);
+    }
+
+    static JsonNode tree(Object value) {
+        return JSON.valueToTree(value);
+    }
+
+    static <T> T read(String json, Class<T> type) {
+        return JSON.readValue(json, type);
+    }
+
+    static <T> T unseal(Sealer sealer, String owner, String sealed, Class<T> type) {
+        return read(
+                sealer.open(owner, sealed)
+                        .orElseThrow(() -> CatalogError.DEFINITION_UNREADABLE.because(
+                                "The stored %s was encrypted under another BLOCKFERRY_SECRET_KEY. Register it again."
+                                        .formatted(owner))),
+                type);
+    }
+}

@@ -1,0 +1,81 @@
+package dev.blockferry.catalog;
+
+import static dev.blockferry.app.RequestError.INVALID_BODY;
+import static dev.blockferry.catalog.CatalogError.INVALID_MANIFEST;
+import static dev.blockferry.catalog.CatalogError.TABLE_NOT_FOUND;
+
+import dev.blockferry.ampadmin.AmpDataset;
+import dev.blockferry.source.TableRef;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a dataset's definition and its source say at registration.
+ *
+ * @param tables each with the revision that the source, or Amp's admin API, proposes
+ * @param named the revisions that the request names, by table
+ */
+record Survey(
+        SourceDefinition source,
+        String manifestHash,
+        @Nullable Long startBlock,
+        List<TableRef> tables,
+        Map<String, String> named) {
+
+    static Survey of(DatasetDefinition definition, SourceFactory factory) {
+        SourceDefinition source = factory.check(definition.source());
+        Optional<Manifest> manifest = Optional.ofNullable(definition.manifest()).map(Manifest::new);
+        Map<String, String> named = Objects.requireNonNullElse(definition.revisions(), Map.of());
+        if (!named.isEmpty() && source.kind() != SourceKind.AMP) {
+            throw INVALID_BODY.because("revisions applies only to a source of kind amp.");
+        }
+        String hash = manifest.map(Manifest::hash)
+                .orElseGet(() -> Fields.sha256(definition.reference(), source.kind().label()));
+        Long startBlock = manifest.map(Manifest::startBlock).orElse(null);
+        List<TableRef> tables = List.of();
+        if (source.adminUrl() != null) {
+            AmpDataset known = factory.askAmp(source, Objects.requireNonNullElse(source.dataset(), definition.reference()));
+            if (manifest.isPresent() && !hash.equals(known.manifestHash())) {
+                throw INVALID_MANIFEST.because("manifest has the hash %s, but Amp has %s for this version. Leave it out."
+                        .formatted(hash, known.manifestHash()));
+            }
+            hash = known.manifestHash();
+            startBlock = known.startBlock().stream().boxed().findFirst().orElse(null);
+            tables = known.tables();
+        }
+        SourceFactory.Origin origin =
+                new SourceFactory.Origin(() -> source, definition.reference(), hash, manifest, startBlock, tables);
+        Survey survey = new Survey(source, hash, startBlock, factory.survey(origin), named);
+        named.forEach((table, revision) -> survey.requireExists(table, revision, factory));
+        return survey;
+    }
+
+    /** A named revision comes first, then one that is already pinned, then the proposed one. */
+    List<TableRef> tablesKeeping(List<TableRef> pinned) {
+        Map<String, String> chosen = new HashMap<>(named);
+        for (TableRef pin : pinned) {
+            if (pin.revision() != null) {
+                chosen.putIfAbsent(pin.name(), pin.revision());
+            }
+        }
+        return tables.stream()
+                .map(table -> chosen.containsKey(table.name()) ? new TableRef(table.name(), chosen.get(table.name())) : table)
+                .toList();
+    }
+
+    private void requireExists(String table, String revision, SourceFactory factory) {
+        List<String> names = tables.stream().map(TableRef::name).toList();
+        if (!names.contains(table)) {
+            throw TABLE_NOT_FOUND.because("revisions names the table %s, but the dataset has %s.".formatted(table, names));
+        }
+        List<String> revisions = factory.revisions(source, table);
+        if (!revisions.contains(revision)) {
+            throw INVALID_BODY.because(
+                    "revisions.%s must be one of the table's revision folders: %s.".formatted(table, revisions));
+        }
+    }
+}
