@@ -1,25 +1,78 @@
 package dev.blockferry.cli;
 
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import picocli.CommandLine;
-import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The entry point of every command that is not a server. */
-@Command(
-        name = "blockferry",
-        mixinStandardHelpOptions = true,
-        description = "Copies blockchain tables into PostgreSQL and Snowflake and keeps them equal to the chain.",
-        footer = {
-            "%nServer commands:",
-            "  demo        Run everything on a synthetic chain.",
-            "  solo        Run the controller and a worker in one process.",
-            "  controller  Serve the API and assign jobs to workers.",
-            "  worker      Run the jobs that a controller assigns."
-        })
 public final class Cli {
     private Cli() {}
 
     /** Runs one command and returns its exit code. */
     public static int run(String[] args) {
-        return new CommandLine(new Cli()).execute(args.length == 0 ? new String[] {"--help"} : args);
+        return run(args, Terminal.system());
+    }
+
+    static int run(String[] args, Terminal terminal) {
+        var session = new Session(terminal);
+        return commands(session)
+                .setOut(terminal.out())
+                .setErr(terminal.err())
+                .setColorScheme(CommandLine.Help.defaultColorScheme(terminal.hasColour() ? Ansi.ON : Ansi.OFF))
+                .setParameterExceptionHandler((mistake, _) -> explain(mistake, terminal))
+                .setExecutionExceptionHandler((failure, _, _) -> report(failure, session))
+                .execute(args.length == 0 ? new String[] {"--help"} : args);
+    }
+
+    static CommandLine commands(Session session) {
+        var root = new CommandLine(session)
+                .addSubcommand(new StatusCommand(session))
+                .addSubcommand(new ProviderCommands(session))
+                .addSubcommand(new CommandLine(new DatasetCommands(session)).addSubcommand(new RegisterDataset(session)))
+                .addSubcommand(jobCommands(session))
+                .addSubcommand(new OperationCommands(session))
+                .addSubcommand(new WorkerCommands(session));
+        Map<String, String> exitCodes = new LinkedHashMap<>();
+        Arrays.stream(Exit.values()).forEach(exit -> exitCodes.put(Integer.toString(exit.code()), exit.meaning()));
+        root.getCommandSpec().usageMessage().exitCodeList(exitCodes).exitCodeListHeading("%nExit codes:%n");
+        return root.setExpandAtFiles(false).setUsageHelpLongOptionsMaxWidth(30);
+    }
+
+    private static CommandLine jobCommands(Session session) {
+        return new CommandLine(new JobCommands(session))
+                .addSubcommand(new CreateJob(session))
+                .addSubcommand(new StartOperation.Verify(session))
+                .addSubcommand(new StartOperation.Repair(session))
+                .addSubcommand(new StartOperation.Reset(session));
+    }
+
+    private static int explain(ParameterException mistake, Terminal terminal) {
+        CommandLine command = mistake.getCommandLine();
+        terminal.complain(String.valueOf(mistake.getMessage()));
+        if (!UnmatchedArgumentException.printSuggestions(mistake, terminal.err())) {
+            if (command.getSubcommands().isEmpty()) {
+                terminal.err().println("See: " + command.getCommandSpec().qualifiedName() + " --help");
+            } else {
+                command.usage(terminal.err());
+            }
+        }
+        terminal.err().flush();
+        return Exit.USAGE.code();
+    }
+
+    private static int report(Exception failure, Session session) {
+        if (failure instanceof CommandFailure known) {
+            if (session.json()) {
+                known.reply().ifPresent(session::printJson);
+            }
+            session.terminal().complain(String.valueOf(known.getMessage()));
+            return known.exit().code();
+        }
+        session.terminal().complain("this is a fault in Blockferry: " + failure);
+        return Exit.INTERNAL.code();
     }
 }

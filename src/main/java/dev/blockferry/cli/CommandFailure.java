@@ -1,0 +1,36 @@
+package dev.blockferry.cli;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Ends a command with a message for the user and an exit code. */
+final class CommandFailure extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final Exit exit;
+    private final transient @Nullable JsonNode reply;
+
+    CommandFailure(Exit exit, String message) {
+        this(exit, message, null);
+    }
+
+    CommandFailure(Exit exit, String message, @Nullable JsonNode reply) {
+        super(message);
+        this.exit = exit;
+        this.reply = reply;
+    }
+
+    static CommandFailure usage(String message) {
+        return new CommandFailure(Exit.USAGE, message);
+    }
+
+    Exit exit() {
+        return exit;
+    }
+
+    /** What the API said, for {@code --json}. */
+    Optional<JsonNode> reply() {
+        return Optional.ofNullable(reply);
+    }
+}

@@ -1,0 +1,239 @@
+package dev.blockferry.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+
+@Command(
+        name = "create",
+        description = "Export tables of a dataset through a provider.",
+        sortOptions = false,
+        customSynopsis = {
+            "blockferry job create adbc NAMESPACE NAME REVISION --provider=NAME ...",
+            "       blockferry job create adbc NAMESPACE/NAME[@REVISION] --provider=NAME ..."
+        })
+final class CreateJob implements Callable<Integer> {
+    private static final String KIND = "adbc";
+    private static final Pattern HASH = Pattern.compile("\\p{XDigit}{64}");
+
+    @Parameters(
+            arity = "1..4",
+            paramLabel = "DATASET",
+            hideParamSyntax = true,
+            description = "The revision is a manifest hash, a version or latest (the default).")
+    List<String> words = new ArrayList<>();
+
+    @Option(names = "--provider", required = true, paramLabel = "NAME", description = "The destination.")
+    @Nullable
+    String provider;
+
+    @Option(names = "--table", split = ",", paramLabel = "TABLE", description = "A table to export. Default: all.")
+    @Nullable
+    List<String> tables;
+
+    @Option(names = "--start-block", paramLabel = "N", description = "Where a table with no position begins.")
+    @Nullable
+    Long startBlock;
+
+    @Option(
+            names = "--end-block",
+            paramLabel = "N",
+            description = "The last block: a number, latest, or -N for that far behind the head. Default: follow.")
+    @Nullable
+    String endBlock;
+
+    @Option(names = "--reorg-policy", paramLabel = "POLICY", description = "replace (default), soft-delete or append.")
+    @Nullable
+    String reorgPolicy;
+
+    @Option(names = "--confirmations", paramLabel = "N", description = "Stay this many blocks behind the head.")
+    @Nullable
+    Long confirmations;
+
+    @Option(names = "--max-reorg-depth", paramLabel = "N", description = "A deeper fork stops the table.")
+    @Nullable
+    Long maxReorgDepth;
+
+    @Option(
+            names = "--state-heartbeat-secs",
+            paramLabel = "N",
+            description = "How long progress over empty blocks may go unrecorded.")
+    @Nullable
+    Long stateHeartbeatSecs;
+
+    @Option(
+            names = "--commit-interval-secs",
+            paramLabel = "N",
+            description = "The least time between commits, once caught up.")
+    @Nullable
+    Long commitIntervalSecs;
+
+    @Option(names = "--max-streams", paramLabel = "N", description = "Connections per table during a backfill.")
+    @Nullable
+    Long maxStreams;
+
+    @Option(names = "--max-rows-per-second", paramLabel = "N", description = "Limit the load on the destination.")
+    @Nullable
+    Long maxRowsPerSecond;
+
+    @Option(names = "--columns", paramLabel = "TABLE=A,B", description = "Export only these columns of a table.")
+    List<String> columns = new ArrayList<>();
+
+    @Option(names = "--target-name", paramLabel = "TABLE=NAME", description = "Name a table differently.")
+    List<String> targetNames = new ArrayList<>();
+
+    @Option(
+            names = "--adopt",
+            paramLabel = "TABLE=BLOCK",
+            description = "Verify a table that something else filled through BLOCK, and go on from there.")
+    List<String> adoptions = new ArrayList<>();
+
+    @Option(
+            names = "--on-version-change",
+            paramLabel = "MODE",
+            description = "For a table that holds another version: refuse (default), continue or rebuild.")
+    @Nullable
+    String onVersionChange;
+
+    @Option(names = "--dry-run", description = "Show DDL, first block, size and any refusal. Writes nothing.")
+    boolean dryRun;
+
+    @Option(names = "--wait", description = "Show progress until the job completes or, with no end block, catches up.")
+    boolean await;
+
+    @Mixin
+    Patience patience = new Patience();
+
+    private final Session session;
+
+    CreateJob(Session session) {
+        this.session = session;
+    }
+
+    @Override
+    public Integer call() {
+        if (dryRun) {
+            JsonNode plan = session.show(Endpoint.DRY_RUN_JOB.of().with(body()), CreateJob::plan);
+            return (plan.path("runnable").asBoolean() ? Exit.OK : Exit.CHECK_FAILED).code();
+        }
+        patience.requireWaiting(await);
+        JsonNode created = session.send(Endpoint.CREATE_JOB.of().with(body()));
+        long id = created.path("job_id").asLong();
+        if (!await) {
+            session.print(created, _ -> List.of("Created job " + id + ". Follow it: blockferry job progress " + id + " --watch"));
+            return Exit.OK.code();
+        }
+        session.say("Created job " + id + ". Ctrl-C ends this wait, not the job.");
+        return new JobWatch(session, id, patience).untilDone().code();
+    }
+
+    JsonNode body() {
+        DatasetReference dataset = dataset();
+        String revision = dataset.revisionOrLatest();
+        return new Json()
+                .put("kind", KIND)
+                .put("dataset_namespace", dataset.namespace())
+                .put("dataset_name", dataset.name())
+                .put(HASH.matcher(revision).matches() ? "manifest_hash" : "version", revision)
+                .put("provider", provider)
+                .put("tables", tables)
+                .put("start_block", startBlock)
+                .put("end_block", endBlock)
+                .put("reorg_policy", reorgPolicy)
+                .put("confirmations", confirmations)
+                .put("max_reorg_depth", maxReorgDepth)
+                .put("state_heartbeat_secs", stateHeartbeatSecs)
+                .put("commit_interval_secs", commitIntervalSecs)
+                .put("max_streams", maxStreams)
+                .put("max_rows_per_second", maxRowsPerSecond)
+                .put("on_version_change", onVersionChange)
+                .put("table_options", tableOptions())
+                .node();
+    }
+
+    private DatasetReference dataset() {
+        List<String> rest = words.getFirst().equals(KIND) ? words.subList(1, words.size()) : words;
+        if (rest.size() == 1) {
+            return DatasetReference.parse(rest.getFirst());
+        }
+        if (words.size() != 4 || rest.size() != 3) {
+            throw CommandFailure.usage("write `job create adbc NAMESPACE NAME REVISION`, or `job create adbc "
+                    + DatasetReference.LABEL + "`. adbc is the only kind of job.");
+        }
+        if (rest.getLast().isBlank()) {
+            throw CommandFailure.usage("the revision is empty. Give a manifest hash, a version or latest.");
+        }
+        return new DatasetReference(rest.get(0), rest.get(1), rest.get(2));
+    }
+
+    private @Nullable JsonNode tableOptions() {
+        Map<String, Json> options = new TreeMap<>();
+        assign(options, "--columns", columns, "columns", names -> List.of(names.split("\\s*,\\s*", -1)));
+        assign(options, "--target-name", targetNames, "target_name", name -> name);
+        assign(options, "--adopt", adoptions, "adopt_through_block", CreateJob::block);
+        var all = new Json();
+        options.forEach((table, own) -> all.put(table, own.node()));
+        return options.isEmpty() ? null : all.node();
+    }
+
+    private static void assign(
+            Map<String, Json> options, String flag, List<String> given, String field, Function<String, Object> parse) {
+        for (String assignment : given) {
+            String[] sides = assignment.strip().split("\\s*=\\s*", 2);
+            if (sides.length < 2 || sides[0].isEmpty() || sides[1].isEmpty()) {
+                throw CommandFailure.usage(flag + " takes TABLE=VALUE, not '" + assignment + "'.");
+            }
+            Json own = options.computeIfAbsent(sides[0], _ -> new Json());
+            if (own.node().has(field)) {
+                throw CommandFailure.usage(flag + " is given twice for " + sides[0] + ".");
+            }
+            own.put(field, parse.apply(sides[1]));
+        }
+    }
+
+    private static Long block(String text) {
+        try {
+            return Long.valueOf(text);
+        } catch (NumberFormatException _) {
+            throw CommandFailure.usage("--adopt takes a block number after the table, not '" + text + "'.");
+        }
+    }
+
+    private static List<String> plan(JsonNode reply) {
+        var table = new Table("TABLE", "TARGET", "POSITION", "FIRST BLOCK", "END BLOCK", "SOURCE HEAD", "SIZE");
+        List<String> details = new ArrayList<>();
+        reply.path("tables").forEachEntry((name, plan) -> {
+            JsonNode size = plan.path("estimated_bytes");
+            table.add(
+                    name,
+                    plan.path("target_name"),
+                    plan.path("position"),
+                    plan.path("first_block"),
+                    plan.path("end_block"),
+                    plan.path("source_head"),
+                    size.isNumber() ? Text.bytes(size.asDouble()) : Text.NONE);
+            if (!plan.path("ddl").isEmpty()) {
+                details.addAll(List.of("", "-- " + name));
+                plan.path("ddl").forEach(statement -> details.addAll((statement.asString() + ";").lines().toList()));
+            }
+            if (plan.hasNonNull("error")) {
+                details.addAll(List.of("", name + " would be refused. " + Text.error(plan.path("error"))));
+            }
+        });
+        List<String> lines = new ArrayList<>(table.lines());
+        lines.addAll(details);
+        lines.add("");
+        lines.add((reply.path("runnable").asBoolean() ? "The job can run." : "The job cannot run.") + " Nothing was written.");
+        return lines;
+    }
+}

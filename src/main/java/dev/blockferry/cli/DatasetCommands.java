@@ -1,0 +1,63 @@
+package dev.blockferry.cli;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+
+@Command(name = "dataset", aliases = "datasets", description = "Register and inspect sources.")
+final class DatasetCommands {
+    private final Session session;
+
+    DatasetCommands(Session session) {
+        this.session = session;
+    }
+
+    @Command(aliases = "ls", description = "List the datasets.")
+    void list() {
+        session.show(Endpoint.LIST_DATASETS.of(), reply -> {
+            var table = new Table("DATASET", "LATEST", "VERSIONS");
+            for (JsonNode dataset : reply.path("datasets")) {
+                table.add(
+                        Text.of(dataset.path("namespace")) + "/" + Text.of(dataset.path("name")),
+                        dataset.path("latest_version"),
+                        dataset.path("versions"));
+            }
+            return table.linesOr("No datasets. Add one: blockferry dataset register NAMESPACE/NAME@1.0.0 --location FOLDER");
+        });
+    }
+
+    @Command(aliases = "get", description = "Show a version's manifest hash, source and tables.")
+    void inspect(@Parameters(paramLabel = DatasetReference.LABEL) String reference) {
+        session.show(DatasetReference.parse(reference).at(Endpoint.GET_VERSION), Table::outline);
+    }
+
+    @Command(description = "List a dataset's versions.")
+    void versions(@Parameters(paramLabel = "NAMESPACE/NAME") String reference) {
+        session.show(DatasetReference.parse(reference).at(Endpoint.LIST_VERSIONS), reply -> {
+            var table = new Table("VERSION", "MANIFEST HASH", "REGISTERED");
+            for (JsonNode version : reply.path("versions")) {
+                table.add(version.path("version"), version.path("manifest_hash"), version.path("created_at"));
+            }
+            return table.lines();
+        });
+    }
+
+    @Command(description = "Print the manifest that a version was registered with.")
+    void manifest(@Parameters(paramLabel = DatasetReference.LABEL) String reference) {
+        session.show(DatasetReference.parse(reference).at(Endpoint.GET_MANIFEST), Session::prettyLines);
+    }
+
+    @Command(aliases = "remove", description = "Forget a version, or a whole dataset. Files and exported tables stay.")
+    void rm(
+            @Parameters(paramLabel = DatasetReference.LABEL) String reference,
+            @Option(names = "--all-versions", description = "Needed when no version is named.") boolean all) {
+        DatasetReference dataset = DatasetReference.parse(reference);
+        if (all == (dataset.revision() != null)) {
+            throw CommandFailure.usage(
+                    "name one version, as in " + dataset.qualifiedName() + "@1.0.0, or else give --all-versions.");
+        }
+        session.perform(
+                dataset.at(all ? Endpoint.DELETE_DATASET : Endpoint.DELETE_VERSION), "Removed " + reference + ".");
+    }
+}

@@ -1,0 +1,119 @@
+package dev.blockferry.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+
+/** Follows a job's progress, and turns how it ends into an exit code. */
+final class JobWatch {
+    private static final Set<String> SETTLED = Set.of("FOLLOWING", "COMPLETED", "FAILED");
+
+    private final Session session;
+    private final long id;
+    private final Patience patience;
+    private JsonNode printed = MissingNode.getInstance();
+
+    JobWatch(Session session, long id, Patience patience) {
+        this.session = session;
+        this.id = id;
+        this.patience = patience;
+    }
+
+    /** A job with no end block never completes, so it is done once every table has caught up or failed. */
+    Exit untilDone() {
+        boolean endless = !session.send(Endpoint.GET_JOB.of(id)).path("descriptor").hasNonNull("end_block");
+        JsonNode last = follow(progress -> hasEnded(progress) || (endless && hasSettled(progress)));
+        session.print(last, _ -> hasEnded(last) ? List.of() : List.of("Job " + id + " goes on following the chain."));
+        return outcome(last);
+    }
+
+    /** As JSON, this prints a line for each reply that differs from the one before. */
+    Exit untilEnded() {
+        return outcome(follow(progress -> {
+            if (session.json() && !progress.equals(printed)) {
+                session.terminal().print(Json.MAPPER.writeValueAsString(progress));
+                printed = progress;
+            }
+            return hasEnded(progress);
+        }));
+    }
+
+    private JsonNode follow(Predicate<JsonNode> isLast) {
+        return Display.follow(session, patience, Endpoint.GET_PROGRESS.of(id), JobWatch::frame, isLast);
+    }
+
+    private static boolean hasEnded(JsonNode progress) {
+        return Patience.hasEnded(progress.path("job_status"));
+    }
+
+    private static boolean hasSettled(JsonNode progress) {
+        return is(progress, "job_status", "RUNNING")
+                && progress.path("tables").valueStream().allMatch(table -> SETTLED.contains(Text.of(table.path("state"))));
+    }
+
+    private static Exit outcome(JsonNode progress) {
+        boolean failed = is(progress, "job_status", "FATAL")
+                || is(progress, "job_status", "STOPPED")
+                || progress.path("tables").valueStream().anyMatch(table -> is(table, "state", "FAILED"));
+        return failed ? Exit.FAILED : Exit.OK;
+    }
+
+    private static boolean is(JsonNode object, String field, String value) {
+        return value.equals(Text.of(object.path(field)));
+    }
+
+    static Frame frame(JsonNode progress) {
+        List<Frame.Row> rows = new ArrayList<>();
+        List<String> notes = new ArrayList<>();
+        progress.path("tables").forEachEntry((name, table) -> {
+            rows.add(row(name, table));
+            notes(table).forEach(note -> notes.add(name + ": " + note));
+        });
+        return new Frame(
+                "Job " + Text.of(progress.path("job_id")) + " is " + Text.of(progress.path("job_status")) + ".",
+                List.of("BLOCK", "BEHIND", "ROWS", "ROWS/S", "LEFT"),
+                rows,
+                notes);
+    }
+
+    private static Frame.Row row(String name, JsonNode table) {
+        JsonNode goal = table.path(table.hasNonNull("end_block") ? "end_block" : "source_head");
+        boolean done = is(table, "state", "COMPLETED") || (is(table, "state", "FOLLOWING") && !table.hasNonNull("end_block"));
+        boolean catchingUp = is(table, "state", "CATCHING_UP");
+        return new Frame.Row(
+                name,
+                Text.of(table.path("state")),
+                done ? 1 : Frame.fraction(table.path("start_block"), table.path("current_block"), goal),
+                List.of(
+                        Text.of(table.path("current_block")),
+                        Text.count(table.path("blocks_behind")),
+                        Text.count(table.path("rows_written")),
+                        catchingUp || is(table, "state", "FOLLOWING") ? Text.count(table.path("rows_per_second")) : Text.NONE,
+                        catchingUp
+                                ? Frame.timeLeft(table.path("blocks_behind").asDouble(0), table.path("blocks_per_second").asDouble(0))
+                                : Text.NONE));
+    }
+
+    private static List<String> notes(JsonNode table) {
+        List<String> notes = new ArrayList<>();
+        if (table.hasNonNull("error")) {
+            String retry = table.hasNonNull("next_retry_at") ? " Next try: " + Text.of(table.path("next_retry_at")) : "";
+            notes.add(Text.error(table.path("error")) + retry);
+        }
+        if (table.hasNonNull("last_reorg")) {
+            JsonNode reorg = table.path("last_reorg");
+            notes.add("reorg " + Text.of(table.path("reorgs")) + " at block " + Text.of(reorg.path("fork_block")) + ", depth "
+                    + Text.of(reorg.path("depth")) + ", rows retired " + Text.of(reorg.path("rows_retired")));
+        }
+        if (table.path("nul_characters_replaced").asLong(0) > 0) {
+            notes.add("NUL characters stored as U+FFFD: " + Text.of(table.path("nul_characters_replaced")));
+        }
+        if (table.path("timestamps_truncated").asLong(0) > 0) {
+            notes.add("timestamps cut to microseconds: " + Text.of(table.path("timestamps_truncated")));
+        }
+        return notes;
+    }
+}

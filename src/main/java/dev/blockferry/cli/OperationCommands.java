@@ -1,0 +1,63 @@
+package dev.blockferry.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+
+@Command(name = "operation", aliases = "operations", description = "Follow and stop verifies, repairs and resets.")
+final class OperationCommands {
+    private final Session session;
+
+    OperationCommands(Session session) {
+        this.session = session;
+    }
+
+    @Command(aliases = "ls", description = "List operations, newest first.")
+    void list(
+            @Option(names = "--job", paramLabel = "ID", description = "Only those of this job.") @Nullable Long job,
+            @Option(names = "--status", paramLabel = "STATUS", description = "all (default), active, or a comma list.")
+                    @Nullable
+                    String status,
+            @Mixin Page page) {
+        Endpoint.Request request = page.of(Endpoint.LIST_OPERATIONS, "last_operation_id")
+                .query("job_id", job)
+                .query("status", status);
+        session.show(request, reply -> {
+            var table = new Table("OPERATION", "KIND", "JOB", "STATUS", "CREATED", "TABLES");
+            for (JsonNode operation : reply.path("operations")) {
+                table.add(
+                        operation.path("id"),
+                        operation.path("kind"),
+                        operation.path("job_id"),
+                        operation.path("status"),
+                        operation.path("created_at"),
+                        String.join(",", operation.path("tables").propertyNames()));
+            }
+            return page.withHint(table.linesOr("No operations."), reply.path("operations"));
+        });
+    }
+
+    @Command(aliases = "get", description = "Show an operation's progress and findings.")
+    void inspect(@Parameters(paramLabel = "ID") long id) {
+        session.show(Endpoint.GET_OPERATION.of(id), operation -> {
+            List<String> lines = new ArrayList<>(new OperationWatch().frame(operation).lines(session.terminal().width()));
+            lines.addAll(OperationWatch.report(operation));
+            return lines;
+        });
+    }
+
+    @Command(name = "wait", description = "Show progress until an operation ends. Exits with 1 if a verify differs.")
+    int await(@Parameters(paramLabel = "ID") long id, @Mixin Patience patience) {
+        return OperationWatch.await(session, id, patience).code();
+    }
+
+    @Command(description = "Stop an operation. Ranges that a repair has rewritten stay so.")
+    void stop(@Parameters(paramLabel = "ID") long id) {
+        session.perform(Endpoint.STOP_OPERATION.of(id), "Asked operation " + id + " to stop.");
+    }
+}

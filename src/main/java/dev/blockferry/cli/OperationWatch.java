@@ -1,0 +1,123 @@
+package dev.blockferry.cli;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+
+/** Follows a verify, repair or reset, and reports what it found. */
+final class OperationWatch {
+    private record Sample(long block, long nanos) {}
+
+    /** The API gives an operation no rate, so it is measured from the first reply seen. */
+    private final Map<String, Sample> firstSeen = new HashMap<>();
+
+    static Exit await(Session session, long id, Patience patience) {
+        JsonNode operation = Display.follow(
+                session,
+                patience,
+                Endpoint.GET_OPERATION.of(id),
+                new OperationWatch()::frame,
+                reply -> Patience.hasEnded(reply.path("status")));
+        session.print(operation, OperationWatch::report);
+        if (!"COMPLETED".equals(Text.of(operation.path("status")))) {
+            return Exit.FAILED;
+        }
+        return isVerify(operation) && !isEqual(operation) ? Exit.CHECK_FAILED : Exit.OK;
+    }
+
+    private static boolean isVerify(JsonNode operation) {
+        return "verify".equals(Text.of(operation.path("kind")));
+    }
+
+    private static boolean isEqual(JsonNode operation) {
+        return operation.path("tables").valueStream().allMatch(table -> table.path("equal").asBoolean(false));
+    }
+
+    Frame frame(JsonNode operation) {
+        List<Frame.Row> rows = new ArrayList<>();
+        List<String> notes = new ArrayList<>();
+        operation.path("tables").forEachEntry((name, table) -> {
+            rows.add(row(name, table));
+            if (table.hasNonNull("error")) {
+                notes.add(name + ": " + Text.error(table.path("error")));
+            }
+        });
+        String title = "Operation " + Text.of(operation.path("id")) + " (" + Text.of(operation.path("kind")) + " of job "
+                + Text.of(operation.path("job_id")) + ") is " + Text.of(operation.path("status")) + ".";
+        return new Frame(title, List.of("BLOCK", "BLOCKS/S", "LEFT"), rows, notes);
+    }
+
+    private Frame.Row row(String name, JsonNode table) {
+        String state = Text.of(table.path("state"));
+        JsonNode current = table.path("current_block");
+        if (state.equals("COMPLETED")) {
+            return new Frame.Row(name, state, 1, List.of(Text.of(current), Text.NONE, Text.NONE));
+        }
+        double rate = current.isNumber() ? rate(name, current.asLong()) : 0;
+        return new Frame.Row(
+                name,
+                state,
+                Frame.fraction(table.path("start_block"), current, table.path("end_block")),
+                List.of(
+                        Text.of(current),
+                        rate > 0 ? Text.count(rate) : Text.NONE,
+                        Frame.timeLeft(table.path("end_block").asDouble(0) - current.asDouble(0), rate)));
+    }
+
+    private double rate(String table, long block) {
+        long now = System.nanoTime();
+        Sample first = firstSeen.computeIfAbsent(table, _ -> new Sample(block, now));
+        return block > first.block() ? (block - first.block()) * 1e9 / (now - first.nanos()) : 0;
+    }
+
+    static List<String> report(JsonNode operation) {
+        List<String> lines = new ArrayList<>();
+        boolean verify = isVerify(operation);
+        operation.path("tables").forEachEntry((name, table) -> {
+            if (table.hasNonNull("equal")) {
+                lines.add(name + ": " + verdict(table, verify));
+                lines.addAll(differences(table));
+            }
+        });
+        if (verify && "COMPLETED".equals(Text.of(operation.path("status"))) && !isEqual(operation)) {
+            lines.add("Rewrite the ranges that differ: blockferry job repair " + Text.of(operation.path("job_id")));
+        }
+        return lines;
+    }
+
+    private static String verdict(JsonNode table, boolean verify) {
+        String range = table.hasNonNull("end_block")
+                ? " in blocks " + Text.of(table.path("start_block")) + "-" + Text.of(table.path("end_block"))
+                : "";
+        if (table.path("differences").isEmpty() && table.path("equal").asBoolean()) {
+            return "equal to the source, " + Text.of(table.path("source_rows")) + " rows" + range + ".";
+        }
+        if (!verify) {
+            return "repaired" + range + ":";
+        }
+        return "DIFFERS" + range + ". The source has " + Text.of(table.path("source_rows")) + " rows, the destination "
+                + Text.of(table.path("destination_rows")) + ".";
+    }
+
+    private static List<String> differences(JsonNode table) {
+        if (table.path("differences").isEmpty()) {
+            return List.of();
+        }
+        var ranges = new Table("FROM", "TO", "MISSING", "DUPLICATE", "UNEXPECTED");
+        for (JsonNode range : table.path("differences")) {
+            ranges.add(
+                    range.path("start_block"),
+                    range.path("end_block"),
+                    range.path("missing"),
+                    range.path("duplicate"),
+                    range.path("unexpected"));
+        }
+        List<String> lines = new ArrayList<>(ranges.lines());
+        if (table.path("truncated").asBoolean(false)) {
+            lines.add("More ranges differ than the report holds.");
+        }
+        return lines.stream().map(line -> "  " + line).toList();
+    }
+}

@@ -1,0 +1,80 @@
+package dev.blockferry.cli;
+
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+@Command(name = "provider", aliases = "providers", description = "Register and test destinations.")
+final class ProviderCommands {
+    private final Session session;
+
+    ProviderCommands(Session session) {
+        this.session = session;
+    }
+
+    @Command(description = "Register a PostgreSQL or Snowflake destination from a TOML file.")
+    void register(
+            @Parameters(paramLabel = "NAME") String name,
+            @Parameters(paramLabel = "FILE", description = "Flat TOML, or - for standard input.") String file,
+            @Option(names = "--replace", description = "Change the settings of an existing provider.")
+                    boolean replace) {
+        ObjectNode settings = InputFiles.toml(file, session.terminal());
+        settings.forEachEntry((key, value) -> {
+            if (value.isObject()) {
+                throw CommandFailure.usage(
+                        file + " has the section [" + key + "], but a provider's keys are flat. Remove that heading.");
+            }
+        });
+        settings.put("name", name);
+        Endpoint.Request request = replace ? Endpoint.REPLACE_PROVIDER.of(name) : Endpoint.CREATE_PROVIDER.of();
+        session.perform(
+                request.with(settings),
+                (replace ? "Replaced" : "Registered") + " provider " + name + ". Try it: blockferry provider test "
+                        + name);
+    }
+
+    @Command(aliases = "ls", description = "List the providers.")
+    void list() {
+        session.show(Endpoint.LIST_PROVIDERS.of(), reply -> {
+            var table = new Table("NAME", "KIND", "DATA SCHEMA", "STATE SCHEMA", "ADDRESS");
+            for (JsonNode provider : reply.path("providers")) {
+                table.add(
+                        provider.path("name"),
+                        provider.path("kind"),
+                        provider.path("data_schema"),
+                        provider.path("state_schema"),
+                        provider.hasNonNull("url")
+                                ? provider.path("url")
+                                : Text.of(provider.path("account")) + "/" + Text.of(provider.path("database")));
+            }
+            return table.linesOr("No providers. Add one: blockferry provider register NAME FILE");
+        });
+    }
+
+    @Command(aliases = "get", description = "Show a provider's settings, without its secrets.")
+    void inspect(@Parameters(paramLabel = "NAME") String name) {
+        session.show(Endpoint.GET_PROVIDER.of(name), Table::outline);
+    }
+
+    @Command(description = "Connect, and report missing grants. Exits with 1 if a check fails.")
+    int test(@Parameters(paramLabel = "NAME") String name) {
+        JsonNode reply = session.show(Endpoint.TEST_PROVIDER.of(name), ProviderCommands::checks);
+        return (reply.path("passed").asBoolean() ? Exit.OK : Exit.CHECK_FAILED).code();
+    }
+
+    @Command(aliases = "remove", description = "Forget a provider. Its exported tables stay.")
+    void rm(@Parameters(paramLabel = "NAME") String name) {
+        session.perform(Endpoint.DELETE_PROVIDER.of(name), "Removed provider " + name + ".");
+    }
+
+    private static List<String> checks(JsonNode reply) {
+        var table = new Table("RESULT", "CHECK", "DETAIL");
+        for (JsonNode check : reply.path("checks")) {
+            table.add(check.path("passed").asBoolean() ? "ok" : "FAILED", check.path("name"), check.path("detail"));
+        }
+        return table.lines();
+    }
+}

@@ -1,0 +1,141 @@
+package dev.blockferry.cli;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+
+@Command(
+        name = "register",
+        description = "Register a version of a dataset, and say where its rows are.",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  blockferry dataset register acme/eth@1.0.0 --location /data/acme/eth",
+            "  blockferry dataset register acme/eth@1.0.0 --kind parquet --location s3://b/p",
+            "  blockferry dataset register acme/eth@1.0.0 --url grpc://amp:1602 --table logs"
+        })
+final class RegisterDataset implements Runnable {
+    @Parameters(index = "0", paramLabel = "NAMESPACE/NAME[@VERSION]")
+    String reference = "";
+
+    @Parameters(index = "1", arity = "0..1", paramLabel = "MANIFEST", description = "Amp's manifest, a JSON file.")
+    @Nullable
+    String manifest;
+
+    @Option(names = "--tag", paramLabel = "VERSION", description = "The version, if it does not follow the name.")
+    @Nullable
+    String tag;
+
+    @Option(
+            names = "--kind",
+            paramLabel = "KIND",
+            description = "amp, parquet or flight. Default: flight with --url, otherwise amp.")
+    @Nullable
+    String kind;
+
+    @Option(
+            names = "--location",
+            paramLabel = "FOLDER",
+            description = "The folder or s3:// prefix that holds one folder per table, as the servers see it.")
+    @Nullable
+    String location;
+
+    @Option(names = "--block-column", paramLabel = "COLUMN", description = "For parquet: the block number's column.")
+    @Nullable
+    String blockColumn;
+
+    @Option(names = "--revision", paramLabel = "TABLE=REVISION", description = "For amp: pin a table's revision.")
+    @Nullable
+    Map<String, String> revisions;
+
+    @Option(
+            names = "--amp-admin-url",
+            paramLabel = "URL",
+            description = "Amp's admin API, which names the manifest and the active revisions.")
+    @Nullable
+    String ampAdminUrl;
+
+    @Option(names = "--url", paramLabel = "URL", description = "For flight: the Arrow Flight server.")
+    @Nullable
+    String url;
+
+    @Option(names = "--table", split = ",", paramLabel = "TABLE", description = "For flight: the tables it serves.")
+    @Nullable
+    List<String> tables;
+
+    @Option(
+            names = "--source-token",
+            paramLabel = "TOKEN",
+            description = "The source's bearer token, or a reference such as '$${AMP_TOKEN}'.")
+    @Nullable
+    String sourceToken;
+
+    @Option(names = "--ca-certificate", paramLabel = "FILE", description = "For flight: a PEM certificate to trust.")
+    @Nullable
+    String caCertificate;
+
+    private final Session session;
+
+    RegisterDataset(Session session) {
+        this.session = session;
+    }
+
+    @Override
+    public void run() {
+        session.show(
+                Endpoint.REGISTER_DATASET.of().with(body()),
+                reply -> List.of(
+                        "Registered " + Text.of(reply.path("namespace")) + "/" + Text.of(reply.path("name")) + "@"
+                                + Text.of(reply.path("version")) + ".",
+                        "manifest_hash: " + Text.of(reply.path("manifest_hash")),
+                        "tables: " + Text.of(reply.path("tables"))));
+    }
+
+    JsonNode body() {
+        DatasetReference dataset = DatasetReference.parse(reference);
+        if ((tag == null) == (dataset.revision() == null)) {
+            throw CommandFailure.usage("give the version once: as " + dataset.qualifiedName() + "@1.0.0, or with --tag.");
+        }
+        if (location == null && url == null) {
+            throw CommandFailure.usage("say where the rows are, with --location FOLDER or, for Flight, --url URL.");
+        }
+        Terminal terminal = session.terminal();
+        Json source = new Json()
+                .put("kind", kind != null ? kind : url != null ? "flight" : "amp")
+                .put("location", location == null ? null : absolute(location))
+                .put("block_column", blockColumn)
+                .put("admin_url", ampAdminUrl)
+                .put("url", url)
+                .put("tables", tables)
+                .put("token", sourceToken)
+                .put("ca_certificate", caCertificate == null ? null : InputFiles.text(caCertificate, terminal));
+        return new Json()
+                .put("namespace", dataset.namespace())
+                .put("name", dataset.name())
+                .put("version", tag != null ? tag : dataset.revision())
+                .put("manifest", manifest == null ? null : InputFiles.json(manifest, terminal))
+                .put("revisions", revisions)
+                .put("source", source.node())
+                .node();
+    }
+
+    /** A relative folder means one beside the user, whatever the server's working directory is. */
+    private static String absolute(String location) {
+        if (location.isBlank() || location.contains("://") || location.startsWith("/")) {
+            return location;
+        }
+        Path folder = Path.of(location).toAbsolutePath().normalize();
+        if (!Files.isDirectory(folder)) {
+            throw CommandFailure.usage(
+                    "there is no folder " + folder + ". For one that only the servers see, give its absolute path.");
+        }
+        return folder.toString();
+    }
+}

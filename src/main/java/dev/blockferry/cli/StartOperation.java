@@ -1,0 +1,131 @@
+package dev.blockferry.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import java.util.Scanner;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+
+/** The commands that start an operation on a job's tables, and by default wait for its result. */
+abstract class StartOperation implements Callable<Integer> {
+    @Parameters(paramLabel = "JOB")
+    long job;
+
+    @Option(names = "--table", split = ",", paramLabel = "TABLE", description = "Default: all of the job's tables.")
+    @Nullable
+    List<String> tables;
+
+    @Option(
+            names = "--wait",
+            negatable = true,
+            defaultValue = "true",
+            fallbackValue = "true",
+            description = "Wait for the result (default), or only start it.")
+    boolean await;
+
+    @Mixin
+    Patience patience = new Patience();
+
+    final Session session;
+    private final Endpoint endpoint;
+
+    StartOperation(Session session, Endpoint endpoint) {
+        this.session = session;
+        this.endpoint = endpoint;
+    }
+
+    Json body() {
+        return new Json().put("tables", tables);
+    }
+
+    @Override
+    public Integer call() {
+        patience.requireWaiting(await);
+        JsonNode started = session.send(endpoint.of(job).with(body().node()));
+        long id = started.path("operation_id").asLong();
+        if (!await) {
+            session.print(started, _ -> List.of("Started operation " + id + ". Follow it: blockferry operation wait " + id));
+            return Exit.OK.code();
+        }
+        session.say("Started operation " + id + ". Ctrl-C ends this wait, not the operation.");
+        return OperationWatch.await(session, id, patience).code();
+    }
+
+    abstract static class OnBlocks extends StartOperation {
+        @Option(names = "--start-block", paramLabel = "N", description = "Default: where the export began.")
+        @Nullable
+        Long startBlock;
+
+        @Option(names = "--end-block", paramLabel = "N", description = "Default: the export's position.")
+        @Nullable
+        Long endBlock;
+
+        OnBlocks(Session session, Endpoint endpoint) {
+            super(session, endpoint);
+        }
+
+        @Override
+        Json body() {
+            return super.body().put("start_block", startBlock).put("end_block", endBlock);
+        }
+    }
+
+    @Command(name = "verify", description = "Compare the exported rows with the source. Exits with 1 on a difference.")
+    static final class Verify extends OnBlocks {
+        Verify(Session session) {
+            super(session, Endpoint.VERIFY_JOB);
+        }
+    }
+
+    @Command(
+            name = "repair",
+            description = {
+                "Rewrite the block ranges that differ from the source.",
+                "A start block below where the export began loads that history."
+            })
+    static final class Repair extends OnBlocks {
+        Repair(Session session) {
+            super(session, Endpoint.REPAIR_JOB);
+        }
+    }
+
+    @Command(name = "reset", description = "Empty a finished job's tables and forget their positions.")
+    static final class Reset extends StartOperation {
+        @Option(names = {"-y", "--yes"}, description = "Do not ask. Needed when there is no terminal.")
+        boolean confirmed;
+
+        Reset(Session session) {
+            super(session, Endpoint.RESET_JOB);
+        }
+
+        @Override
+        public Integer call() {
+            if (!confirmed) {
+                confirm(session.terminal());
+            }
+            return super.call();
+        }
+
+        private void confirm(Terminal terminal) {
+            JsonNode settings = session.send(Endpoint.GET_JOB.of(job)).path("descriptor");
+            String loss = "deletes every exported row of "
+                    + (tables == null ? Text.of(settings.path("tables")) : String.join(",", tables)) + " in provider "
+                    + Text.of(settings.path("provider"));
+            if (!terminal.interactive()) {
+                throw CommandFailure.usage("a reset " + loss + ". Add --yes to go ahead.");
+            }
+            terminal.err().print(Text.safe("This " + loss + ". Type yes to go ahead: "));
+            terminal.err().flush();
+            var answers = new Scanner(terminal.in(), UTF_8);
+            if (!answers.hasNextLine() || !answers.nextLine().strip().equalsIgnoreCase("yes")) {
+                throw CommandFailure.usage("nothing was reset.");
+            }
+        }
+    }
+}

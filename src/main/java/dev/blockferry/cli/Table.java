@@ -1,0 +1,63 @@
+package dev.blockferry.cli;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+
+/** Aligned columns under a heading. */
+final class Table {
+    private final List<List<String>> rows = new ArrayList<>();
+
+    Table(String... headings) {
+        add((Object[]) headings);
+    }
+
+    void add(Object... cells) {
+        rows.add(Arrays.stream(cells)
+                .map(cell -> Text.safe(cell instanceof JsonNode value ? Text.of(value) : cell.toString()))
+                .toList());
+    }
+
+    List<String> lines() {
+        int[] widths = new int[rows.getFirst().size()];
+        for (List<String> row : rows) {
+            Arrays.setAll(widths, i -> Math.max(widths[i], row.get(i).length()));
+        }
+        return rows.stream().map(row -> line(row, widths)).toList();
+    }
+
+    List<String> linesOr(String whenEmpty) {
+        return rows.size() == 1 ? List.of(whenEmpty) : lines();
+    }
+
+    private static String line(List<String> row, int[] widths) {
+        var line = new StringBuilder();
+        for (int i = 0; i < widths.length; i++) {
+            line.append(row.get(i)).repeat(' ', widths[i] - row.get(i).length() + 2);
+        }
+        return line.toString().stripTrailing();
+    }
+
+    /** An object as indented {@code name: value} lines, without its empty fields. */
+    static List<String> outline(JsonNode object) {
+        List<String> lines = new ArrayList<>();
+        object.forEachEntry((name, value) -> {
+            if (value.isObject() && !value.isEmpty()) {
+                lines.add(name + ":");
+                outline(value).forEach(line -> lines.add("  " + line));
+            } else if (value.path(0).isObject()) {
+                lines.add(name + ":");
+                for (JsonNode element : value) {
+                    List<String> fields = outline(element);
+                    for (int i = 0; i < fields.size(); i++) {
+                        lines.add((i == 0 ? "  - " : "    ") + fields.get(i));
+                    }
+                }
+            } else if (!Text.of(value).equals(Text.NONE)) {
+                lines.add(name + ": " + Text.of(value));
+            }
+        });
+        return lines;
+    }
+}
