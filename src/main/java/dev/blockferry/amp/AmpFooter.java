@@ -5,7 +5,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
+import java.util.HexFormat;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -23,10 +24,10 @@ import tools.jackson.databind.node.ObjectNode;
 record AmpFooter(Instant createdAt, List<Range> ranges, @Nullable Long watermark) {
     static final String KEY = "nozzle_metadata";
 
-    private static final Pattern HASH = Pattern.compile("0x[0-9a-f]{64}");
+    private static final Pattern HASH = Pattern.compile("0x[0-9a-fA-F]{64}");
 
     /** @param prevHash absent in some files of 2025 */
-    record Range(String network, long start, long end, String hash, @Nullable String prevHash) {}
+    record Range(String network, long start, long end, Hash hash, @Nullable Hash prevHash) {}
 
     /** @throws IllegalArgumentException with what is wrong */
     static AmpFooter parse(String json) {
@@ -39,6 +40,9 @@ record AmpFooter(Instant createdAt, List<Range> ranges, @Nullable Long watermark
             ranges.sort(Comparator.comparing(Range::network));
             if (ranges.isEmpty() || ranges.stream().map(Range::network).distinct().count() < ranges.size()) {
                 throw new IllegalArgumentException("it needs one range for each network");
+            }
+            if (ranges.size() > 1 && !root.hasNonNull("watermark")) {
+                throw new IllegalArgumentException("it has several networks but no watermark");
             }
             JsonNode created = root.path("created_at");
             return new AmpFooter(
@@ -70,12 +74,12 @@ record AmpFooter(Instant createdAt, List<Range> ranges, @Nullable Long watermark
         return node.longValue();
     }
 
-    private static String hash(JsonNode parent, String name) {
-        String hash = parent.path(name).asString("").toLowerCase(Locale.ROOT);
+    private static Hash hash(JsonNode parent, String name) {
+        String hash = parent.path(name).asString("");
         if (!HASH.matcher(hash).matches()) {
             throw new IllegalArgumentException(name + " is not 0x and 64 hex digits");
         }
-        return hash;
+        return Hash.of(HexFormat.of().parseHex(hash, 2, hash.length()));
     }
 
     String toJson(String table, String fileName) {
@@ -85,7 +89,7 @@ record AmpFooter(Instant createdAt, List<Range> ranges, @Nullable Long watermark
         for (Range range : ranges) {
             ObjectNode node = array.addObject();
             node.putObject("numbers").put("start", range.start()).put("end", range.end());
-            node.put("network", range.network()).put("hash", range.hash()).put("prev_hash", range.prevHash());
+            node.put("network", range.network()).put("hash", range.hash().toString()).put("prev_hash", Objects.toString(range.prevHash(), null));
         }
         if (watermark != null) {
             root.put("watermark", watermark);

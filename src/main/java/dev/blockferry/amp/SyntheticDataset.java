@@ -18,6 +18,12 @@ public final class SyntheticDataset {
                         folder.resolve("logs"), SyntheticRows.LOGS, first, block -> 2 * transactions.rowsIn(block)));
     }
 
+    /** Continues the chain that an earlier process left in the folder, if any. */
+    public SyntheticDataset resume() {
+        tables.forEach(SyntheticTable::resume);
+        return this;
+    }
+
     public List<SyntheticTable> tables() {
         return tables;
     }

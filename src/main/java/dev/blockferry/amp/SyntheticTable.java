@@ -1,6 +1,11 @@
 package dev.blockferry.amp;
 
 import dev.blockferry.columnar.ParquetOutput;
+import dev.blockferry.columnar.ParquetFooter;
+import dev.blockferry.storage.Folder;
+import dev.blockferry.storage.Storage;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 import dev.blockferry.rows.BlockRange;
 import dev.blockferry.rows.RowStream;
 import java.io.IOException;
@@ -10,7 +15,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HexFormat;
+import java.util.OptionalLong;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
@@ -38,6 +43,7 @@ public final class SyntheticTable {
     public static final String REVISION = "019c2523-356e-7000-bfea-2c1160f2b8e7";
     public static final String FIRST_FORK = "a";
 
+    private static final String FORKS_KEY = "synthetic_forks";
     private static final int BATCH_ROWS = 4096;
     private static final long BATCH_BYTES = 4L << 20;
 
@@ -71,6 +77,35 @@ public final class SyntheticTable {
     public synchronized SyntheticTable rowGroups(ParquetOutput.Options limits) {
         options = limits;
         return this;
+    }
+
+    /** Continues the chain that an earlier instance left in the folder, if any. All forks get this one's density. */
+    public synchronized SyntheticTable resume() {
+        if (!Files.isDirectory(folder)) {
+            return this;
+        }
+        try (Storage storage = Storage.local(folder)) {
+            Folder files = storage.open(folder.toAbsolutePath().toString());
+            try (var table = new AmpTable(files, OptionalLong.empty())) {
+                if (table.snapshot() instanceof AmpChain chain) {
+                    first = chain.blocks().first();
+                    canonical.clear();
+                    chain.trust().links().forEach(link -> adopt(files, link));
+                }
+            }
+        }
+        return this;
+    }
+
+    private void adopt(Folder files, Links.Link link) {
+        Segment segment = link.segment();
+        canonical.add(new File(link.blocks(), folder.resolve(segment.name())));
+        lastCreated = segment.createdAt().isAfter(lastCreated) ? segment.createdAt() : lastCreated;
+        Density density = forkAt(Long.MIN_VALUE).density();
+        String starts = ParquetFooter.read(files, segment.file().stored()).keyValues().getOrDefault(FORKS_KEY, "{}");
+        JsonMapper.shared()
+                .readTree(starts)
+                .forEachEntry((start, fork) -> forks.put(Long.valueOf(start), new Fork(fork.asString(), density)));
     }
 
     public Schema schema() {
@@ -242,7 +277,12 @@ public final class SyntheticTable {
         lastCreated = now.isAfter(lastCreated) ? now : lastCreated.plusNanos(1);
         var range = new AmpFooter.Range(
                 NETWORK, blocks.first(), blocks.last(), hash(blocks.last()), hash(blocks.first() - 1));
+        ObjectNode forkStarts = JsonMapper.shared().createObjectNode();
+        forks.subMap(Objects.requireNonNull(forks.floorKey(blocks.first() - 1)), true, blocks.last(), true)
+                .forEach((start, fork) -> forkStarts.put(start.toString(), fork.name()));
         return Map.of(
+                FORKS_KEY,
+                forkStarts.toString(),
                 AmpFooter.KEY,
                 new AmpFooter(lastCreated, List.of(range), null).toJson(name, fileName),
                 "generation",
@@ -251,8 +291,8 @@ public final class SyntheticTable {
                 "[]");
     }
 
-    private String hash(long block) {
-        return "0x" + HexFormat.of().formatHex(SyntheticRow.blockHash(forkAt(block).name(), block));
+    private Hash hash(long block) {
+        return Hash.of(SyntheticRow.blockHash(forkAt(block).name(), block));
     }
 
     private List<Path> listing() {
