@@ -25,9 +25,6 @@ spring:
     log-startup-info: false
   lifecycle:
     timeout-per-shutdown-phase: 20s
-  servlet:
-    multipart:
-      enabled: false
   mvc:
     formcontent:
       filter:
@@ -38,15 +35,14 @@ spring:
     resources:
       add-mappings: false
       static-locations: []
-  autoconfigure:
-    exclude:
-      - org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration
-      - org.springframework.boot.flyway.autoconfigure.FlywayAutoConfiguration
-      - org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration
 
 springdoc:
   api-docs:
-    enabled: false
+    path: /openapi
+    version: openapi_3_0
+  default-produces-media-type: application/json
+  override-with-generic-response: false
+  writer-with-order-by-keys: true
 
 logging:
   pattern:
@@ -58,6 +54,7 @@ logging:
     org.springframework.boot.diagnostics: "off"
     org.springframework.boot.web.server.servlet.context: error
     org.springframework.boot.tomcat.TomcatStarter: "off"
+    org.springdoc: error
     org.flywaydb: "off"
     io.zonky: "off"
     # Whoever meets a lost connection reports it, in one line.

@@ -22,6 +22,7 @@ class Pages implements WebMvcConfigurer {
     @Override
     public void addViewControllers(ViewControllerRegistry registry) {
         registry.addViewController("/").setViewName("forward:/index.html");
+        registry.addViewController("/openapi.json").setViewName("forward:/openapi");
         registry.addViewController("/docs").setViewName("forward:/docs/index.html");
     }
 }

@@ -1,5 +1,7 @@
 package dev.blockferry.api;
 
+import org.springframework.http.MediaType;
+import org.springframework.boot.http.converter.autoconfigure.ServerHttpMessageConvertersCustomizer;
 import tools.jackson.databind.introspect.AnnotatedParameter;
 import java.lang.reflect.Executable;
 import com.fasterxml.jackson.annotation.JsonSetter;
@@ -48,6 +50,13 @@ public class WireFormat {
                         .forEach(shape -> text.setCoercion(shape, CoercionAction.Fail)))
                 .annotationIntrospector(
                         new AnnotationIntrospectorPair(new JacksonAnnotationIntrospector(), new DeclaredNullness()));
+    }
+
+    /** The YAML library is there for the API document, and would let bodies past the rules above. */
+    @Bean
+    ServerHttpMessageConvertersCustomizer onlyJson() {
+        return converters -> converters.configureMessageConvertersList(all -> all.removeIf(
+                converter -> converter.getSupportedMediaTypes().contains(MediaType.APPLICATION_YAML)));
     }
 
     /** Validation messages are English like all others, whatever the caller's language. */

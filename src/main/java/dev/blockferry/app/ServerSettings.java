@@ -25,6 +25,11 @@ public record ServerSettings(
         return Path.of(home).toAbsolutePath().normalize();
     }
 
+    /** Where {@code demo} keeps its synthetic chain. */
+    public Path demoFolder() {
+        return homeFolder().resolve("demo-chain");
+    }
+
     /** Where a client on this machine reaches the server, given the port that it really listens on. */
     public String localUrl(int boundPort) {
         String host = bind.isAnyLocalAddress() ? "127.0.0.1" : bind.getHostAddress();

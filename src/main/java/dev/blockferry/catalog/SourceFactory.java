@@ -5,6 +5,9 @@ import static dev.blockferry.catalog.Fields.required;
 
 import dev.blockferry.ampadmin.AmpAdmin;
 import dev.blockferry.ampadmin.AmpDataset;
+import dev.blockferry.amp.AmpSource;
+import dev.blockferry.flight.FlightSource;
+import dev.blockferry.flight.FlightSettings;
 import dev.blockferry.secret.References;
 import dev.blockferry.source.Source;
 import dev.blockferry.source.TableRef;
@@ -73,9 +76,9 @@ final class SourceFactory {
         Long startBlock = origin.startBlock();
         return switch (source.kind()) {
             case AMP ->
-                Fields.pending("AmpSource");
+                new AmpSource(folder(source), startBlock == null ? OptionalLong.empty() : OptionalLong.of(startBlock));
             case PARQUET -> Fields.pending("ParquetSource");
-            case FLIGHT -> Fields.pending("FlightSource");
+            case FLIGHT -> new FlightSource(flight(origin));
         };
     }
 
@@ -115,7 +118,7 @@ final class SourceFactory {
         return folder(source).child(table).subfolders();
     }
 
-    /*F private FlightSettings flight(Origin origin) {
+    private FlightSettings flight(Origin origin) {
         Supplier<SourceDefinition> current = origin.source();
         List<String> tables = Optional.ofNullable(current.get().tables())
                 .or(() -> origin.manifest().map(Manifest::tables))
@@ -127,7 +130,7 @@ final class SourceFactory {
                 () -> references.resolveIfSet("source.token", current.get().token()),
                 () -> references.resolveIfSet(
                         "source.ca_certificate", current.get().caCertificate()));
-    } F*/
+    }
 
     private Folder folder(SourceDefinition source) {
         return storage.open(required("source.location", source.location()));

@@ -1,5 +1,8 @@
 package dev.blockferry.catalog;
 
+import java.util.List;
+import java.util.ArrayList;
+import dev.blockferry.app.Role;
 import dev.blockferry.app.ServerSettings;
 import dev.blockferry.app.StartupException;
 import dev.blockferry.storage.S3Settings;
@@ -19,9 +22,13 @@ class StorageConfiguration {
             @Nullable Boolean pathStyle) {}
 
     @Bean
-    Storage storage(ServerSettings server, S3Properties s3) {
+    Storage storage(ServerSettings server, S3Properties s3, Role role) {
+        List<String> roots = new ArrayList<>(server.dataRoots());
+        if (role == Role.DEMO) {
+            roots.add(server.demoFolder().toString());
+        }
         try {
-            return new Storage(server.dataRoots(), new S3Settings(s3.endpoint(), s3.region(), s3.pathStyle()));
+            return new Storage(roots, new S3Settings(s3.endpoint(), s3.region(), s3.pathStyle()));
         } catch (IllegalArgumentException e) {
             throw new StartupException("Check BLOCKFERRY_DATA_ROOTS and BLOCKFERRY_S3_*: " + e.getMessage(), e);
         }

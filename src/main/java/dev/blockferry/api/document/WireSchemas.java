@@ -1,0 +1,82 @@
+package dev.blockferry.api.document;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import dev.blockferry.api.ApiError;
+import dev.blockferry.api.WireFormat;
+import io.swagger.v3.core.converter.AnnotatedType;
+import io.swagger.v3.core.converter.ModelConverter;
+import io.swagger.v3.core.converter.ModelConverterContext;
+import io.swagger.v3.core.converter.ModelConverters;
+import io.swagger.v3.core.jackson.ModelResolver;
+import io.swagger.v3.core.util.Json;
+import io.swagger.v3.oas.models.OpenAPI;
+import io.swagger.v3.oas.models.media.MapSchema;
+import io.swagger.v3.oas.models.media.Schema;
+import java.lang.reflect.RecordComponent;
+import java.util.Iterator;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Describes wire types as {@link WireFormat} reads and writes them. Swagger's resolver uses Jackson 2. */
+@SuppressWarnings("rawtypes") // Swagger's interfaces take raw schemas.
+final class WireSchemas extends ModelResolver {
+    private static final PropertyNamingStrategies.SnakeCaseStrategy SNAKE_CASE =
+            new PropertyNamingStrategies.SnakeCaseStrategy();
+
+    WireSchemas() {
+        super(mapper());
+    }
+
+    /** Adds the schema that only error replies refer to. */
+    static void finish(OpenAPI document) {
+        ModelConverters.getInstance().read(ApiError.class).forEach(document.getComponents()::addSchemas);
+    }
+
+    @Override
+    public @Nullable Schema resolve(AnnotatedType type, ModelConverterContext context, Iterator<ModelConverter> next) {
+        Class<?> raw = _mapper.constructType(type.getType()).getRawClass();
+        if (raw == JsonNode.class) {
+            return new MapSchema().additionalProperties(true).description("An Amp manifest.");
+        }
+        Schema<?> resolved = super.resolve(type, context, next);
+        if (raw.isRecord() && resolved != null) {
+            String reference = resolved.get$ref();
+            Schema<?> model = reference == null
+                    ? resolved
+                    : context.getDefinedModels().get(reference.substring(reference.lastIndexOf('/') + 1));
+            if (model != null && model.getProperties() != null) {
+                markNullness(raw, model);
+            }
+        }
+        return resolved;
+    }
+
+    private static void markNullness(Class<?> record, Schema<?> model) {
+        Map<String, Schema> properties = model.getProperties();
+        boolean writesNulls = !record.isAnnotationPresent(JsonInclude.class);
+        model.setRequired(null);
+        for (RecordComponent component : record.getRecordComponents()) {
+            String name = SNAKE_CASE.translate(component.getName());
+            Schema<?> property = properties.get(name);
+            if (property != null && WireFormat.isRequired(component)) {
+                model.addRequiredItem(name);
+            } else if (property != null && writesNulls) {
+                properties.put(name, nullable(property));
+            }
+        }
+    }
+
+    /** Nothing may stand beside a reference in OpenAPI 3.0. */
+    private static Schema<?> nullable(Schema<?> property) {
+        Schema<?> marked = property.get$ref() == null ? property : new Schema<>().addAllOfItem(property);
+        marked.setNullable(true);
+        return marked;
+    }
+
+    private static ObjectMapper mapper() {
+        return Json.mapper().copy().setPropertyNamingStrategy(SNAKE_CASE);
+    }
+}
