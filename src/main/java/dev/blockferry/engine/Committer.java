@@ -193,6 +193,10 @@ final class Committer implements AutoCloseable {
             return;
         }
         lastContact = now;
+        requireCurrent();
+    }
+
+    void requireCurrent() {
         if (!writer.isCurrent()) {
             throw new BlockferryException(
                     DestinationError.DESTINATION_FENCED,

@@ -76,13 +76,9 @@ final class Follower {
         }
         Ledger ledger = known.get();
         boolean intact = isIntact(chain.check(ledger.position()));
-        Optional<Plan> plan = intact
-                        || Ledgers.nextBlock(ledger.origin(), ledger.position())
-                                >= chain.blocks().first()
-                ? Optional.of(plan(chain, ledger, Correction.NONE))
-                : Optional.empty();
+        Plan plan = plan(chain, ledger, Correction.NONE);
 
-        if (intact && plan.orElseThrow().checkpoint().equals(ledger.position())) {
+        if (intact && plan.checkpoint().equals(ledger.position())) {
             Duration heartbeat = table.held()
                     .map(held -> held.timeLeft(now, spec.pace().stateHeartbeat()))
                     .orElse(pollInterval());
@@ -90,18 +86,23 @@ final class Follower {
                 return Optional.of(idle(table, Phase.FOLLOWING, chain.obstacle(), heartbeat));
             }
         }
-        boolean urgent = plan.filter(this::isUrgent).isPresent();
+        boolean urgent = isUrgent(plan);
         Duration throttled = throttle.delay(now);
         Duration delay = throttled.isPositive() || urgent ? throttled : pacer.delay(now);
         if (delay.isPositive()) {
             return Optional.of(idle(table, urgent ? Phase.CATCHING_UP : Phase.FOLLOWING, chain.obstacle(), delay));
         }
         if (intact) {
-            return begin(table, ledger, plan.orElseThrow(), false);
+            return begin(table, ledger, plan, false);
         }
         return switch (reconciler.reconcile(engine.reader(chain, table.layout()), ledger)) {
             case Reconciler.Resume(Ledger resumed, Correction correction) ->
                 begin(table, resumed, plan(chain, resumed, correction), true);
+            case Reconciler.Stop(Fault cause) -> {
+                // A fenced run compared its own ledger with its successor's digests, which proves nothing.
+                table.requireCurrent();
+                throw cause.exception();
+            }
             case Reconciler.Await(Optional<Fault> reason) -> {
                 awaited = chain;
                 awaitedFor = reason;

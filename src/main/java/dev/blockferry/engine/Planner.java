@@ -23,7 +23,8 @@ record Planner(ExportSpec spec, EngineSettings settings) {
     /** The microbatch that follows a checkpoint; one without blocks if the checkpoint is at the target. */
     Plan after(
             Chain chain, Ledger.Origin origin, Checkpoint position, long horizon, Correction correction, long bytes) {
-        long first = Ledgers.nextBlock(origin, position);
+        // A pruned chain can link to the position across slots that were skipped.
+        long first = Math.max(Ledgers.nextBlock(origin, position), chain.blocks().first());
         long target = target(chain);
         if (first > target) {
             // The blocks between a position and the covered ones are not wanted, but an end block may lie among them.

@@ -22,6 +22,8 @@ public record Reconciler(TargetTable target, long maxReorgDepth) {
     /** Absence is not evidence: change nothing until the source does. */
     record Await(Optional<Fault> reason) implements Decision {}
 
+    record Stop(Fault cause) implements Decision {}
+
     Decision reconcile(SourceReader source, Ledger ledger) {
         Chain chain = source.chain();
         long position = ledger.position().block();
@@ -36,15 +38,15 @@ public record Reconciler(TargetTable target, long maxReorgDepth) {
                         "The source starts at block %d and does not link to the position, block %d. Restore the files between them, or reset the table."
                                 .formatted(chain.blocks().first(), position))));
             case ForkFinder.TooDeep(long block) ->
-                throw new BlockferryException(
+                new Stop(new Fault(
                         ExportError.REORG_TOO_DEEP,
                         "The source differs from the table at or below block %d, beyond the max_reorg_depth that digests were kept for. Nothing was changed. If the source is right, repair the table and start the job again."
-                                .formatted(block));
+                                .formatted(block)));
             case ForkFinder.RewrittenTooDeep(long block) ->
-                throw new BlockferryException(
+                new Stop(new Fault(
                         ExportError.SOURCE_HISTORY_EXTENDED,
                         "Files arrived or changed from block %d on, too far below the position, block %d, to be checked. Repair the table and start the job again."
-                                .formatted(block, position));
+                                .formatted(block, position)));
         };
     }
 
