@@ -1,0 +1,94 @@
+package dev.blockferry.api.job;
+
+import dev.blockferry.app.RequestError;
+import dev.blockferry.destination.ReorgPolicy;
+import dev.blockferry.job.EndBlock;
+import dev.blockferry.job.ExportOptions;
+import dev.blockferry.job.ExportRequest;
+import dev.blockferry.audit.Transition.OnVersionChange;
+import io.swagger.v3.oas.annotations.media.Schema;
+import jakarta.validation.Valid;
+import jakarta.validation.constraints.Max;
+import jakarta.validation.constraints.Min;
+import jakarta.validation.constraints.NotNull;
+import jakarta.validation.constraints.Pattern;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+@Schema(description = "An export of some tables of one dataset through one provider.")
+record CreateJobRequest(
+        @Schema(allowableValues = KIND, example = KIND) @Pattern(regexp = KIND, message = "must be " + KIND) String kind,
+        @Schema(example = "acme") String datasetNamespace,
+        @Schema(example = "eth_mainnet") String datasetName,
+        @Schema(description = "The dataset version by its hash. Give this or version.") @Nullable String manifestHash,
+        @Schema(description = "The dataset version, or latest.", example = "1.0.0") @Nullable String version,
+        @Schema(example = "warehouse") String provider,
+        @Schema(description = "All of the dataset's tables if absent or empty.", example = "[\"blocks\"]")
+        @Nullable List<@NotNull String> tables,
+        @Schema(description = "Options by source table.") @Nullable Map<String, @NotNull @Valid TableOptions> tableOptions,
+        @Schema(description = "Ignored for a table that already has a position.", example = "24000050")
+        @Min(0) @Max(MAX_BLOCK) @Nullable Long startBlock,
+        @Schema(type = "string", implementation = String.class, example = "24000099", description = """
+                The last block, inclusive: a number, or one of the strings "123", "latest" and "-100" (that far \
+                behind each table's head when the job is created). If absent, the job follows the source for ever.""")
+        @Nullable EndBlock endBlock,
+        @Schema(description = "What happens to the rows of replaced blocks. Default: replace.")
+        @Nullable ReorgPolicy reorgPolicy,
+        @Schema(description = """
+                Under append, the longest that progress without rows goes unrecorded. Default: 10, or the commit \
+                interval if that is longer.""")
+        @Min(0) @Max(MAX_SECS) @Nullable Long stateHeartbeatSecs,
+        @Schema(description = "How many blocks to stay behind the source's head. Default: 0.")
+        @Min(0) @Max(MAX_BLOCK) @Nullable Long confirmations,
+        @Schema(description = "The least time between two commits of a table that has caught up. Default: the destination's.")
+        @Min(0) @Max(MAX_SECS) @Nullable Long commitIntervalSecs,
+        @Schema(description = "A deeper reorg stops the table. Default: 10000.")
+        @Min(0) @Max(MAX_REORG_DEPTH) @Nullable Long maxReorgDepth,
+        @Schema(description = "How many microbatches of a table's backfill may load at once. Default: 2.")
+        @Min(1) @Max(16) @Nullable Integer maxStreams,
+        @Schema(description = "A throttle on each table. Default: 0, which is none.")
+        @Min(0) @Nullable Long maxRowsPerSecond,
+        @Schema(description = """
+                For a table filled from another version of the dataset: refuse (default), continue with new columns \
+                added, or rebuild beside it and switch over.""")
+        @Nullable OnVersionChange onVersionChange) {
+
+    static final String KIND = "adbc";
+    /** Leaves room to add two block numbers. */
+    static final long MAX_BLOCK = 999_999_999_999_999_999L;
+
+    private static final long MAX_SECS = 365L * 24 * 3600;
+    private static final long MAX_REORG_DEPTH = 1_000_000;
+
+    ExportRequest toExport() {
+        String revision = manifestHash == null ? version : manifestHash;
+        if (revision == null || (manifestHash != null && version != null)) {
+            throw RequestError.INVALID_BODY.because("Give either manifest_hash or version, which may be \"latest\".");
+        }
+        Map<String, ExportRequest.Choice> choices = new HashMap<>();
+        if (tableOptions != null) {
+            tableOptions.forEach((table, options) -> choices.put(table, options.toChoice()));
+        }
+        return new ExportRequest(
+                datasetNamespace,
+                datasetName,
+                revision,
+                provider,
+                Objects.requireNonNullElse(tables, List.of()),
+                choices,
+                new ExportOptions(
+                        startBlock,
+                        endBlock,
+                        Objects.requireNonNullElse(reorgPolicy, ReorgPolicy.REPLACE),
+                        Objects.requireNonNullElse(confirmations, 0L),
+                        Objects.requireNonNullElse(maxReorgDepth, 10_000L),
+                        stateHeartbeatSecs,
+                        commitIntervalSecs,
+                        Objects.requireNonNullElse(maxStreams, 2),
+                        Objects.requireNonNullElse(maxRowsPerSecond, 0L),
+                        Objects.requireNonNullElse(onVersionChange, OnVersionChange.REFUSE)));
+    }
+}

@@ -1,0 +1,39 @@
+package dev.blockferry.api.job;
+
+import dev.blockferry.job.History;
+import dev.blockferry.job.Job;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+@Schema(description = """
+        Each table's last half hour, oldest first, about five seconds apart. Nothing is sampled while nothing \
+        changes, so a sample holds until the next.""")
+record JobHistory(long jobId, Map<String, List<ProgressSample>> tables) {
+
+    record ProgressSample(
+            Instant at,
+            @Nullable Long currentBlock,
+            @Nullable Long blocksBehind,
+            long rowsWritten,
+            double rowsPerSecond) {}
+
+    static JobHistory of(Job job, List<History.Entry> entries) {
+        Map<String, List<ProgressSample>> tables =
+                Wire.byTable(job.descriptor().tableNames(), name -> name, _ -> new ArrayList<>());
+        for (History.Entry entry : entries) {
+            History.Sample sample = entry.sample();
+            tables.computeIfAbsent(entry.table(), _ -> new ArrayList<>())
+                    .add(new ProgressSample(
+                            entry.at(),
+                            sample.currentBlock(),
+                            sample.blocksBehind(),
+                            sample.rows(),
+                            sample.rowsPerSecond()));
+        }
+        return new JobHistory(job.id(), tables);
+    }
+}

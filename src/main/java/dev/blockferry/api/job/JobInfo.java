@@ -1,0 +1,83 @@
+package dev.blockferry.api.job;
+
+import dev.blockferry.destination.ReorgPolicy;
+import dev.blockferry.job.Descriptor;
+import dev.blockferry.job.ExportOptions;
+import dev.blockferry.job.Job;
+import dev.blockferry.job.JobStatus;
+import dev.blockferry.job.TablePlan;
+import dev.blockferry.audit.Transition.OnVersionChange;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+@Schema(name = "Job")
+record JobInfo(
+        @Schema(example = "1") long id,
+        JobStatus status,
+        Instant createdAt,
+        Instant updatedAt,
+        String createdBy,
+        JobDescriptor descriptor) {
+
+    record JobCreated(@Schema(example = "1") long jobId) {}
+
+    record JobList(
+            List<JobInfo> jobs,
+            @Schema(description = "The last_job_id for the next page. Absent only on an empty page.")
+            @Nullable Long nextCursor) {}
+
+    @Schema(description = "The job's request, with its dataset version, tables and defaults filled in.")
+    record JobDescriptor(
+            String kind,
+            String datasetNamespace,
+            String datasetName,
+            @Nullable String version,
+            String manifestHash,
+            String provider,
+            List<String> tables,
+            Map<String, TableOptions> tableOptions,
+            @Nullable Long startBlock,
+            @Schema(description = "As requested. Progress gives each table's block.") @Nullable String endBlock,
+            ReorgPolicy reorgPolicy,
+            @Nullable Long stateHeartbeatSecs,
+            long confirmations,
+            @Nullable Long commitIntervalSecs,
+            long maxReorgDepth,
+            int maxStreams,
+            long maxRowsPerSecond,
+            OnVersionChange onVersionChange) {}
+
+    static JobInfo of(Job job) {
+        Descriptor export = job.descriptor();
+        ExportOptions options = export.options();
+        return new JobInfo(
+                job.id(),
+                job.status(),
+                job.createdAt(),
+                job.updatedAt(),
+                job.createdBy(),
+                new JobDescriptor(
+                        CreateJobRequest.KIND,
+                        export.datasetNamespace(),
+                        export.datasetName(),
+                        export.version(),
+                        export.manifestHash(),
+                        export.provider(),
+                        export.tableNames(),
+                        Wire.byTable(export.tables(), TablePlan::table, TableOptions::of),
+                        options.startBlock(),
+                        Objects.toString(options.endBlock(), null),
+                        options.reorgPolicy(),
+                        options.stateHeartbeatSecs(),
+                        options.confirmations(),
+                        options.commitIntervalSecs(),
+                        options.maxReorgDepth(),
+                        options.maxStreams(),
+                        options.maxRowsPerSecond(),
+                        options.onVersionChange()));
+    }
+}

@@ -1,0 +1,90 @@
+package dev.blockferry.api.job;
+
+import dev.blockferry.api.ApiError;
+import dev.blockferry.job.Job;
+import dev.blockferry.job.JobStatus;
+import dev.blockferry.job.Progress;
+import dev.blockferry.job.TableRun;
+import dev.blockferry.job.TableState;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+record JobProgress(@Schema(example = "1") long jobId, JobStatus jobStatus, Map<String, TableProgress> tables) {
+
+    record TableProgress(
+            TableState state,
+            @Schema(example = "blocks") String targetName,
+            @Schema(description = "Where the table's export really began.", example = "24000050") @Nullable Long startBlock,
+            @Schema(description = "The position that the destination has recorded, at most two seconds stale.", example = "24000099")
+            @Nullable Long currentBlock,
+            @Nullable Long endBlock,
+            @Schema(example = "24000099") @Nullable Long sourceHead,
+            @Schema(description = "Up to the source's head less the confirmations, or up to the end block.")
+            @Nullable Long blocksBehind,
+            @Schema(description = "How long the oldest block that still waits has been known.") @Nullable Long secondsBehind,
+            @Schema(description = "By this job.", example = "50") long rowsWritten,
+            @Schema(description = "Over the last ten seconds.") double rowsPerSecond,
+            double blocksPerSecond,
+            @Schema(description = "NUL characters that became U+FFFD.") long nulCharactersReplaced,
+            @Schema(description = "Times that lost digits below a microsecond.") long timestampsTruncated,
+            long reorgs,
+            @Nullable Reorg lastReorg,
+            @Schema(description = "What holds the table up now.") @Nullable ApiError error,
+            @Schema(description = "Kept after the table has recovered.") @Nullable ApiError lastError,
+            @Nullable Instant lastErrorAt,
+            @Nullable Instant nextRetryAt,
+            @Schema(description = "When the source's head was last seen to move.") @Nullable Instant sourceAdvancedAt,
+            @Schema(description = "When the position last moved.") @Nullable Instant progressedAt,
+            @Schema(description = "Set while one step has been under way for more than ten seconds.")
+            @Nullable Instant busySince,
+            @Nullable String workerId) {}
+
+    static JobProgress of(Job job, List<TableRun> runs) {
+        return new JobProgress(
+                job.id(), job.status(), Wire.byTable(runs, run -> run.plan().table(), JobProgress::table));
+    }
+
+    private static TableProgress table(TableRun run) {
+        Progress.Position position = run.progress().position();
+        Progress.Output output = run.progress().output();
+        Progress.Trouble trouble = run.progress().trouble();
+        return new TableProgress(
+                run.state(),
+                run.plan().targetName(),
+                position.startBlock(),
+                position.currentBlock(),
+                run.plan().endBlock(),
+                position.sourceHead(),
+                position.blocksBehind(),
+                run.state().isActive() ? secondsBehind(position) : null,
+                output.rows(),
+                output.rowsPerSecond(),
+                output.blocksPerSecond(),
+                output.losses().nulCharacters(),
+                output.losses().truncatedTimestamps(),
+                output.reorgs(),
+                Reorg.of(output.lastReorg()),
+                Wire.error(run),
+                Wire.error(trouble.lastError()),
+                trouble.lastErrorAt(),
+                trouble.nextRetryAt(),
+                position.sourceAdvancedAt(),
+                position.progressedAt(),
+                trouble.busySince(),
+                run.workerId());
+    }
+
+    private static @Nullable Long secondsBehind(Progress.Position position) {
+        if (position.blocksBehind() == null) {
+            return null;
+        }
+        Instant since = position.behindSince();
+        return since == null
+                ? 0
+                : Math.max(0, Duration.between(since, Instant.now()).toSeconds());
+    }
+}

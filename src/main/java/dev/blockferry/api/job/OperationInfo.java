@@ -1,0 +1,109 @@
+package dev.blockferry.api.job;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.blockferry.api.ApiError;
+import dev.blockferry.audit.Report;
+import dev.blockferry.job.Job;
+import dev.blockferry.job.JobStatus;
+import dev.blockferry.job.TableRun;
+import dev.blockferry.job.TableState;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+@Schema(name = "Operation")
+record OperationInfo(
+        @Schema(example = "2") long id,
+        @Schema(example = "1") long jobId,
+        OperationKind kind,
+        JobStatus status,
+        Instant createdAt,
+        Instant updatedAt,
+        String createdBy,
+        Map<String, TableReport> tables) {
+
+    enum OperationKind {
+        VERIFY,
+        REPAIR,
+        RESET;
+
+        @JsonValue
+        String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    record OperationCreated(@Schema(example = "2") long operationId) {}
+
+    record OperationList(
+            List<OperationInfo> operations,
+            @Schema(description = "The last_operation_id for the next page. Absent only on an empty page.")
+            @Nullable Long nextCursor) {}
+
+    @Schema(description = "What a verify has found so far, or a repair has found and mended. A reset has only a state.")
+    record TableReport(
+            TableState state,
+            @Nullable Long startBlock,
+            @Nullable Long endBlock,
+            @Schema(description = "The last block dealt with.") @Nullable Long currentBlock,
+            @Schema(description = "False from the first difference on; true only once the table is completed.")
+            @Nullable Boolean equal,
+            @Schema(example = "900") long sourceRows,
+            @Schema(example = "903") long destinationRows,
+            @Schema(description = "Rows that append keeps from replaced blocks, which are no fault.") long replacedRows,
+            @Schema(description = "Exported blocks that the source no longer covers, or that await a reorg.")
+            long blocksNotCompared,
+            List<BlockDifference> differences,
+            @Schema(description = "Whether there are more differences than the 1000 listed.") boolean truncated,
+            @Nullable ApiError error,
+            @Nullable String workerId) {}
+
+    record BlockDifference(
+            @Schema(example = "7") long startBlock,
+            @Schema(example = "7") long endBlock,
+            @Schema(description = "Source rows that the table lacks.") long missing,
+            @Schema(description = "Copies of a source row beyond the number that the source has.", example = "3")
+            long duplicate,
+            @Schema(description = "Rows that the source does not have at all.") long unexpected) {}
+
+    static OperationInfo of(Job operation, List<TableRun> runs) {
+        return new OperationInfo(
+                operation.id(),
+                operation.exportId(),
+                OperationKind.valueOf(operation.kind().name()),
+                operation.status(),
+                operation.createdAt(),
+                operation.updatedAt(),
+                operation.createdBy(),
+                Wire.byTable(runs, run -> run.plan().table(), OperationInfo::table));
+    }
+
+    private static TableReport table(TableRun run) {
+        if (run.taskState() == null) {
+            return new TableReport(
+                    run.state(), null, null, null, null, 0, 0, 0, 0, List.of(), false, Wire.error(run), run.workerId());
+        }
+        Report report = Report.fromJson(run.taskState());
+        boolean undecided = report.equal() && run.state() != TableState.COMPLETED;
+        return new TableReport(
+                run.state(),
+                report.startBlock(),
+                report.endBlock(),
+                report.currentBlock(),
+                undecided ? null : report.equal(),
+                report.sourceRows(),
+                report.destinationRows(),
+                report.replacedRows(),
+                report.blocksNotCompared(),
+                report.differences().stream()
+                        .map(found -> new BlockDifference(
+                                found.startBlock(), found.endBlock(), found.missing(), found.duplicate(), found.unexpected()))
+                        .toList(),
+                report.truncated(),
+                Wire.error(run),
+                run.workerId());
+    }
+}

@@ -1,0 +1,30 @@
+package dev.blockferry.api.job;
+
+import dev.blockferry.job.Job;
+import dev.blockferry.job.JobKind;
+import dev.blockferry.job.Operations;
+import io.swagger.v3.oas.annotations.media.Schema;
+import jakarta.validation.constraints.Max;
+import jakarta.validation.constraints.Min;
+import jakarta.validation.constraints.NotNull;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+record OperationRequest(
+        @Schema(description = TABLES, example = "[\"logs\"]") @Nullable List<@NotNull String> tables,
+        @Schema(description = "Default: the table's floor. A repair from below the floor loads that history.")
+        @Min(0) @Max(CreateJobRequest.MAX_BLOCK) @Nullable Long startBlock,
+        @Schema(description = "Inclusive. Default: the table's position.")
+        @Min(0) @Max(CreateJobRequest.MAX_BLOCK) @Nullable Long endBlock) {
+
+    static final OperationRequest WHOLE = new OperationRequest(null, null, null);
+    private static final String TABLES = "All of the job's tables if absent or empty.";
+
+    record ResetRequest(@Schema(description = TABLES, example = "[\"logs\"]") @Nullable List<@NotNull String> tables) {}
+
+    Operations.Request as(JobKind kind) {
+        return new Operations.Request(
+                kind, Objects.requireNonNullElse(tables, List.of()), new Job.Scope(startBlock, endBlock));
+    }
+}

@@ -1,0 +1,62 @@
+package dev.blockferry.api.job;
+
+import dev.blockferry.api.Refuses;
+import dev.blockferry.app.Role;
+import dev.blockferry.job.Fleet;
+import dev.blockferry.job.JobError;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.time.Instant;
+import java.util.List;
+import org.springframework.context.annotation.Profile;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@Profile(Role.API)
+@Tag(name = "Workers")
+class WorkerController {
+    private final Fleet fleet;
+
+    WorkerController(Fleet fleet) {
+        this.fleet = fleet;
+    }
+
+    @Schema(name = "Worker")
+    record WorkerInfo(
+            @Schema(example = "blockferry-worker-0-3f9a1c") String nodeId,
+            String version,
+            Instant registeredAt,
+            Instant heartbeatAt,
+            @Schema(description = "Whether its last heartbeat is less than a lease old.") boolean alive,
+            int tableRuns) {}
+
+    record WorkerList(List<WorkerInfo> workers) {}
+
+    @GetMapping("/workers")
+    @Operation(summary = "List workers", description = "One that died is listed for an hour.")
+    WorkerList listWorkers() {
+        return new WorkerList(fleet.members().stream()
+                .map(worker -> new WorkerInfo(
+                        worker.id(),
+                        worker.version(),
+                        worker.registeredAt(),
+                        worker.heartbeatAt(),
+                        worker.alive(),
+                        worker.tableRuns()))
+                .toList());
+    }
+
+    @GetMapping("/workers/{id}")
+    @Operation(summary = "Get a worker")
+    @Refuses("WORKER_NOT_FOUND")
+    WorkerInfo getWorker(@PathVariable String id) {
+        return listWorkers().workers().stream()
+                .filter(worker -> worker.nodeId().equals(id))
+                .findAny()
+                .orElseThrow(() -> JobError.WORKER_NOT_FOUND.because(
+                        "There is no worker %s. GET /workers lists them.".formatted(id)));
+    }
+}

@@ -1,0 +1,93 @@
+package dev.blockferry.job;
+
+import dev.blockferry.destination.LoggedReorg;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/** What happened to each job, and who did it. An event's type is a {@link JobStatus} or a {@link Type}. */
+@Repository
+public class Events {
+    static final int KEPT_PER_JOB = 1000;
+    private static final Duration KEPT_FOR = Duration.ofDays(30);
+
+    private final JdbcClient jdbc;
+
+    Events(JdbcClient jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    public enum Type {
+        TABLE_RETRYING,
+        TABLE_FAILED,
+        TABLE_COMPLETED,
+        TAKEOVER,
+        REORG,
+        OPERATION,
+        STOP_FORCED
+    }
+
+    public record Detail(
+            @Nullable String table,
+            @Nullable String message,
+            @Nullable String errorCode,
+            @Nullable LoggedReorg reorg) {
+        static final Detail NONE = new Detail(null, null, null, null);
+
+        static Detail saying(String message) {
+            return new Detail(null, message, null, null);
+        }
+    }
+
+    public record Event(
+            long id,
+            Instant createdAt,
+            String type,
+            @Nullable String nodeId,
+            @Nullable String actor,
+            Detail detail) {}
+
+    /** Oldest first. */
+    public List<Event> ofJob(long jobId) {
+        return jdbc.sql("SELECT * FROM blockferry.job_event WHERE job_id = ? ORDER BY id")
+                .param(jobId)
+                .query((row, _) -> new Event(
+                        row.getLong("id"),
+                        Documents.instant(row, "created_at"),
+                        row.getString("event_type"),
+                        row.getString("node_id"),
+                        row.getString("actor"),
+                        Objects.requireNonNullElse(Documents.readIfPresent(row, "detail", Detail.class), Detail.NONE)))
+                .list();
+    }
+
+    public void byWorker(Lease lease, Type type, Detail detail) {
+        jdbc.sql("""
+                        INSERT INTO blockferry.job_event (job_id, event_type, node_id, detail)
+                        SELECT id, ?, ?, ?::json FROM blockferry.job WHERE id = ?""")
+                .params(type.name(), lease.workerId(), Documents.write(detail), lease.jobId())
+                .update();
+    }
+
+    void byActor(long jobId, Enum<?> type, String actor, Detail detail) {
+        jdbc.sql("INSERT INTO blockferry.job_event (job_id, event_type, actor, detail) VALUES (?, ?, ?, ?::json)")
+                .params(jobId, type.name(), actor, Documents.write(detail))
+                .update();
+    }
+
+    /** What people did outlasts what workers saw: it does not age, and is the last to be crowded out. */
+    void trim() {
+        jdbc.sql("""
+                        DELETE FROM blockferry.job_event WHERE id IN (
+                            SELECT id FROM (
+                                SELECT *, row_number() OVER (PARTITION BY job_id ORDER BY actor IS NULL, id DESC) AS rank
+                                FROM blockferry.job_event) ranked
+                            WHERE rank > ? OR actor IS NULL AND created_at < now() - ? * interval '1 day')""")
+                .params(KEPT_PER_JOB, KEPT_FOR.toDays())
+                .update();
+    }
+}

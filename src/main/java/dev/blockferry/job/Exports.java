@@ -1,0 +1,60 @@
+package dev.blockferry.job;
+
+import java.util.Collection;
+import org.springframework.stereotype.Service;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Creates, finds and deletes export jobs. */
+@Service
+public class Exports {
+    private final Planner planner;
+    private final Admission admission;
+    private final JobStore jobs;
+    private final Events events;
+    private final TransactionTemplate transaction;
+
+    Exports(Planner planner, Admission admission, JobStore jobs, Events events, TransactionTemplate transaction) {
+        this.planner = planner;
+        this.admission = admission;
+        this.jobs = jobs;
+        this.events = events;
+        this.transaction = transaction;
+    }
+
+    public long create(ExportRequest request, String actor) {
+        Descriptor export = planner.plan(request);
+        return transaction.execute(_ -> {
+            var targets = Admission.targets(export, admission.hold(export));
+            long id = jobs.insert(JobKind.EXPORT, null, export, Job.Scope.ALL, actor);
+            targets.forEach((target, table) -> {
+                if (!admission.admitWriter(id, table, target)) {
+                    throw Admission.refusal(export, table, admission.rivalOf(id, target));
+                }
+            });
+            events.byActor(id, JobStatus.SCHEDULED, actor, Events.Detail.NONE);
+            return id;
+        });
+    }
+
+    public Job get(long id) {
+        return jobs.find(id)
+                .filter(job -> job.kind() == JobKind.EXPORT)
+                .orElseThrow(() -> JobError.JOB_NOT_FOUND.because(
+                        "There is no job %d. GET /jobs?status=all lists them.".formatted(id)));
+    }
+
+    /** Forgets the job, its events and its operations. The exported tables and their positions stay. */
+    public void delete(long id) {
+        transaction.executeWithoutResult(_ -> {
+            if (jobs.lock(id) && !jobs.deleteIfFinished(id)) {
+                throw JobError.JOB_CONFLICT.because(
+                        "Job %d, or an operation on it, is active. Stop it before deleting the job.".formatted(id));
+            }
+        });
+    }
+
+    /** Deletes the finished jobs with these statuses, except those with an active operation. */
+    public void prune(Collection<JobStatus> statuses) {
+        transaction.executeWithoutResult(_ -> jobs.deleteFinished(statuses));
+    }
+}

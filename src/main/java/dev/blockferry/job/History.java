@@ -1,0 +1,49 @@
+package dev.blockferry.job;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/** The recent course of table runs. A slot holds the last report made in it; a table at rest reports nothing. */
+@Repository
+public class History {
+    static final Duration SLOT = Duration.ofSeconds(5);
+    static final int SLOTS = 360;
+
+    private final JdbcClient jdbc;
+
+    History(JdbcClient jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    public record Sample(@Nullable Long currentBlock, @Nullable Long blocksBehind, long rows, double rowsPerSecond) {
+        static Sample of(Progress progress) {
+            return new Sample(
+                    progress.position().currentBlock(),
+                    progress.position().blocksBehind(),
+                    progress.output().rows(),
+                    progress.output().rowsPerSecond());
+        }
+    }
+
+    public record Entry(String table, Instant at, Sample sample) {}
+
+    /** Oldest first, over one turn of the ring before each table's latest sample. */
+    public List<Entry> ofJob(long jobId) {
+        return jdbc.sql("""
+                        SELECT * FROM (
+                            SELECT r.table_name, s.at, s.sample, max(s.at) OVER (PARTITION BY r.id) AS latest
+                            FROM blockferry.table_run r JOIN blockferry.run_sample s ON s.run_id = r.id
+                            WHERE r.job_id = ?) samples
+                        WHERE at > latest - ? * interval '1 second' ORDER BY at""")
+                .params(jobId, SLOT.toSeconds() * SLOTS)
+                .query((row, _) -> new Entry(
+                        row.getString("table_name"),
+                        Documents.instant(row, "at"),
+                        Documents.read(row, "sample", Sample.class)))
+                .list();
+    }
+}

@@ -1,0 +1,32 @@
+package dev.blockferry.job;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** @param exportId the job itself if it is an export, else the export that it operates on */
+public record Job(
+        long id,
+        JobKind kind,
+        long exportId,
+        Descriptor descriptor,
+        Scope scope,
+        JobStatus status,
+        String createdBy,
+        Instant createdAt,
+        Instant updatedAt) {
+
+    /** The blocks that an operation is limited to. */
+    public record Scope(@Nullable Long firstBlock, @Nullable Long lastBlock) {
+        public static final Scope ALL = new Scope(null, null);
+    }
+
+    /** For messages: {@code job 4}, or {@code repair 9 of job 4}. */
+    public String label() {
+        return switch (kind) {
+            case EXPORT -> "job " + id;
+            case VERIFY -> "verify %d of job %d".formatted(id, exportId);
+            case REPAIR -> "repair %d of job %d".formatted(id, exportId);
+            case RESET -> "reset %d of job %d".formatted(id, exportId);
+        };
+    }
+}

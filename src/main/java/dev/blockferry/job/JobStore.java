@@ -1,0 +1,152 @@
+package dev.blockferry.job;
+
+import dev.blockferry.catalog.ActiveJobs;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowCallbackHandler;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/** The {@code job} table, which holds exports and operations. */
+@Repository
+public class JobStore implements ActiveJobs {
+    private static final String DELETE_FINISHED = """
+            DELETE FROM blockferry.job j
+            WHERE kind = 'EXPORT' AND NOT active
+              AND NOT EXISTS (SELECT FROM blockferry.job operation WHERE operation.export_id = j.id AND operation.active)
+            """;
+
+    private final JdbcClient jdbc;
+
+    JobStore(JdbcClient jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    /** @param before an id, to continue after an earlier page */
+    public record Page(List<JobStatus> statuses, long before, int limit) {}
+
+    public Optional<Job> find(long id) {
+        return jdbc.sql("SELECT * FROM blockferry.job WHERE id = ?")
+                .param(id)
+                .query(JobStore::job)
+                .optional();
+    }
+
+    /** Newest first. */
+    public List<Job> exports(Page page) {
+        return list("kind = 'EXPORT'", page).query(JobStore::job).list();
+    }
+
+    /** Newest first; of one export, or of all. */
+    public List<Job> operations(@Nullable Long exportId, Page page) {
+        return list("export_id = coalesce(:export::bigint, export_id)", page)
+                .param("export", exportId)
+                .query(JobStore::job)
+                .list();
+    }
+
+    @Override
+    public List<Long> ofProvider(String name) {
+        return jdbc.sql("SELECT DISTINCT coalesce(export_id, id) FROM blockferry.job WHERE active AND provider = ?")
+                .param(name)
+                .query((row, _) -> row.getLong(1))
+                .list();
+    }
+
+    @Override
+    public List<Long> ofDataset(String namespace, String name, String manifestHash) {
+        return jdbc.sql("""
+                        SELECT DISTINCT coalesce(export_id, id) FROM blockferry.job
+                        WHERE active AND dataset_namespace = ? AND dataset_name = ? AND manifest_hash = ?""")
+                .params(namespace, name, manifestHash)
+                .query((row, _) -> row.getLong(1))
+                .list();
+    }
+
+    long insert(JobKind kind, @Nullable Long exportId, Descriptor descriptor, Job.Scope scope, String actor) {
+        return jdbc.sql("""
+                        INSERT INTO blockferry.job (kind, export_id, provider, dataset_namespace, dataset_name,
+                                                    manifest_hash, descriptor, first_block, last_block, created_by)
+                        VALUES (:kind, :export::bigint, :provider, :namespace, :name,
+                                :hash, :descriptor::json, :first::bigint, :last::bigint, :actor)
+                        RETURNING id""")
+                .param("kind", kind.name())
+                .param("export", exportId)
+                .param("provider", descriptor.provider())
+                .param("namespace", descriptor.datasetNamespace())
+                .param("name", descriptor.datasetName())
+                .param("hash", descriptor.manifestHash())
+                .param("descriptor", Documents.write(descriptor))
+                .param("first", scope.firstBlock())
+                .param("last", scope.lastBlock())
+                .param("actor", actor)
+                .query(Long.class)
+                .single();
+    }
+
+    /** Locks an export until the transaction ends, so that its deletion and a new operation on it take turns. */
+    boolean lock(long id) {
+        return !jdbc.sql("SELECT id FROM blockferry.job WHERE id = ? AND kind = 'EXPORT' FOR NO KEY UPDATE")
+                .param(id)
+                .query(Long.class)
+                .list()
+                .isEmpty();
+    }
+
+    boolean deleteIfFinished(long id) {
+        return jdbc.sql(DELETE_FINISHED + "AND id = ?").param(id).update() == 1;
+    }
+
+    /** In a transaction: the locks are taken first, so that the deletion sees every operation created meanwhile. */
+    void deleteFinished(Collection<JobStatus> statuses) {
+        Long[] ids = jdbc.sql("""
+                        SELECT id FROM blockferry.job WHERE kind = 'EXPORT' AND NOT active AND status = ANY (:statuses)
+                        ORDER BY id FOR NO KEY UPDATE""")
+                .param("statuses", names(statuses))
+                .query(Long.class)
+                .list()
+                .toArray(Long[]::new);
+        jdbc.sql(DELETE_FINISHED + "AND id = ANY (:ids)").param("ids", ids).update();
+    }
+
+    Map<JobStatus, Long> countExports() {
+        Map<JobStatus, Long> counts = new EnumMap<>(JobStatus.class);
+        RowCallbackHandler count = row -> counts.put(JobStatus.valueOf(row.getString(1)), row.getLong(2));
+        jdbc.sql("SELECT status, count(*) FROM blockferry.job WHERE kind = 'EXPORT' GROUP BY status")
+                .query(count);
+        return counts;
+    }
+
+    private JdbcClient.StatementSpec list(String condition, Page page) {
+        return jdbc.sql("SELECT * FROM blockferry.job WHERE " + condition
+                        + " AND status = ANY (:statuses) AND id < :before ORDER BY id DESC LIMIT :limit")
+                .param("statuses", names(page.statuses()))
+                .param("before", page.before())
+                .param("limit", page.limit());
+    }
+
+    private static String[] names(Collection<JobStatus> statuses) {
+        return statuses.stream().map(JobStatus::name).toArray(String[]::new);
+    }
+
+    private static Job job(ResultSet row, int number) throws SQLException {
+        long id = row.getLong("id");
+        return new Job(
+                id,
+                JobKind.valueOf(row.getString("kind")),
+                Objects.requireNonNullElse(row.getObject("export_id", Long.class), id),
+                Documents.read(row, "descriptor", Descriptor.class),
+                new Job.Scope(row.getObject("first_block", Long.class), row.getObject("last_block", Long.class)),
+                JobStatus.valueOf(row.getString("status")),
+                row.getString("created_by"),
+                Documents.instant(row, "created_at"),
+                Documents.instant(row, "updated_at"));
+    }
+}

@@ -1,0 +1,146 @@
+package dev.blockferry.job;
+
+import dev.blockferry.error.BlockferryException;
+import jakarta.annotation.PreDestroy;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Service;
+
+/**
+ * Ends the table runs of stopping jobs, each only once it can write nothing more: its worker has given it back, or its
+ * token in the destination has been replaced. Every process does this, so a job can be stopped with no worker alive.
+ */
+@Service
+public class Stops {
+    private static final Logger LOG = LoggerFactory.getLogger(Stops.class);
+
+    /** How long a live worker has to acknowledge, and the pause between attempts to revoke. */
+    private static final Duration GRACE = Duration.ofSeconds(3);
+
+    private final JdbcClient jdbc;
+    private final JobStore jobs;
+    private final RunStore runs;
+    private final Statuses statuses;
+    private final Events events;
+    private final Ends ends;
+    private final Set<Long> revoking = ConcurrentHashMap.newKeySet();
+    private final ExecutorService revokers = Executors.newCachedThreadPool(
+            Thread.ofPlatform().daemon().name("revoke-", 1).factory());
+
+    Stops(JdbcClient jdbc, JobStore jobs, RunStore runs, Statuses statuses, Events events, Ends ends) {
+        this.jdbc = jdbc;
+        this.jobs = jobs;
+        this.runs = runs;
+        this.statuses = statuses;
+        this.events = events;
+        this.ends = ends;
+    }
+
+    public void request(Job job, String actor) {
+        statuses.requestStop(job.id(), actor);
+        endQuietRuns();
+    }
+
+    /** For a destination that is gone for good: ends the job without proof that its last worker is fenced. */
+    public void force(Job job, String actor) {
+        request(job, actor);
+        List<TableRun> unconfirmed = runs.ofJob(job.id()).stream()
+                .filter(run -> run.state().isActive())
+                .toList();
+        if (!unconfirmed.isEmpty()) {
+            events.byActor(job.id(), Events.Type.STOP_FORCED, actor, Events.Detail.NONE);
+            unconfirmed.forEach(this::end);
+        }
+    }
+
+    /** Replaces the token of the run's table, so that no claim made so far can commit. */
+    public void fence(Job job, TableRun run) {
+        ends.revoke(job.descriptor(), run.plan());
+    }
+
+    /** Ends the runs that only read, and those that every holder has given back. */
+    public void endQuietRuns() {
+        List<Long> jobIds = jdbc.sql("""
+                        UPDATE blockferry.table_run SET state = 'STOPPED' WHERE id IN (
+                            SELECT r.id FROM blockferry.table_run r JOIN blockferry.job j ON j.id = r.job_id
+                            WHERE r.active AND j.stop_requested_at IS NOT NULL
+                              AND (r.access = 'READER' OR r.worker_id IS NULL AND NOT r.writer_at_large)
+                            FOR NO KEY UPDATE OF r SKIP LOCKED)
+                        RETURNING job_id""").query((row, _) -> row.getLong(1)).list();
+        statuses.refresh(Set.copyOf(jobIds), null);
+    }
+
+    /** Starts to revoke the tokens of runs whose workers are gone or have not acknowledged in time. */
+    void revokeOverdue() {
+        List<Long> overdue = jdbc.sql("""
+                        UPDATE blockferry.table_run SET revoke_after = now() + :grace * interval '1 second' WHERE id IN (
+                            SELECT r.id
+                            FROM blockferry.table_run r JOIN blockferry.active_run a USING (id)
+                                JOIN blockferry.job j ON j.id = r.job_id
+                            WHERE r.active AND r.revoke_after <= now() AND j.stop_requested_at IS NOT NULL
+                              AND (a.holder IS NULL OR j.stop_requested_at < now() - :grace * interval '1 second')
+                            FOR NO KEY UPDATE OF r SKIP LOCKED)
+                        RETURNING id""")
+                .param("grace", GRACE.toSeconds())
+                .query((row, _) -> row.getLong(1))
+                .list();
+        for (long runId : overdue) {
+            if (revoking.add(runId)) {
+                revokers.execute(() -> {
+                    try {
+                        runs.find(runId).ifPresent(this::revoke);
+                    } catch (RuntimeException e) {
+                        LOG.warn("Could not finish stopping table run {}; trying again: {}", runId, e.toString());
+                    } finally {
+                        revoking.remove(runId);
+                    }
+                });
+            }
+        }
+    }
+
+    @PreDestroy
+    void close() {
+        revokers.shutdownNow();
+    }
+
+    private void revoke(TableRun run) {
+        statuses.acknowledgeStop(run.jobId(), null);
+        try {
+            jobs.find(run.jobId()).ifPresent(job -> fence(job, run));
+        } catch (BlockferryException e) {
+            // A refusal that cannot pass, such as another owner's table, would meet the run's own commits too.
+            if (e.code().canPass()) {
+                explainDelay(run, e);
+                return;
+            }
+        }
+        end(run);
+    }
+
+    private void explainDelay(TableRun run, BlockferryException cause) {
+        Problem problem = new Problem(
+                cause.code().name(),
+                "The stop waits until the table's last worker is fenced in the destination. If the destination is gone"
+                        + " for good, stop with force=true. " + cause.getMessage());
+        Progress progress = run.progress().with(new Progress.Trouble(problem, problem, Instant.now(), null, null));
+        jdbc.sql("UPDATE blockferry.table_run SET progress = ?::json WHERE id = ? AND active")
+                .params(Documents.write(progress), run.id())
+                .update();
+    }
+
+    private void end(TableRun run) {
+        jdbc.sql("UPDATE blockferry.table_run SET state = 'STOPPED' WHERE id = ? AND active")
+                .param(run.id())
+                .update();
+        statuses.refresh(List.of(run.jobId()), null);
+    }
+}

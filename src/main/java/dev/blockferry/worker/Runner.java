@@ -1,0 +1,274 @@
+package dev.blockferry.worker;
+
+import java.util.function.Consumer;
+import dev.blockferry.engine.Retries;
+import dev.blockferry.engine.Step;
+import dev.blockferry.error.BlockferryException;
+import dev.blockferry.job.Job;
+import dev.blockferry.job.JobKind;
+import dev.blockferry.job.Lease;
+import dev.blockferry.job.Leases;
+import dev.blockferry.job.TableRun;
+import dev.blockferry.job.TableState;
+import dev.blockferry.worker.Mailbox.Order;
+import dev.blockferry.worker.Work.Observation;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.MDC;
+import org.springframework.dao.DataAccessException;
+
+/** Steps one leased table run on a thread of its own, until it ends or is ordered to. */
+final class Runner {
+    private static final Logger LOG = LoggerFactory.getLogger(Runner.class);
+
+    /** How long a table may catch up without a slot, so that neither a follower nor a small table ever queues. */
+    private static final Duration FREE_BURST = Duration.ofSeconds(1);
+
+    private static final Duration RECHECK = Duration.ofMillis(200);
+
+    private final Services services;
+    private final Surroundings worker;
+    private final Lease lease;
+    private final Job job;
+    private final TableRun run;
+    private final Reporter reporter;
+    private final Retries retries;
+    private final Mailbox mailbox = new Mailbox();
+    private final Thread thread;
+    private volatile @Nullable Work work;
+    private @Nullable Long catchingUpSince;
+
+    /** What a runner needs of its worker. */
+    interface Surroundings {
+        /** Whether the control database has renewed the worker's leases within their term. */
+        boolean leasesAreValid();
+
+        BackfillSlots slots();
+
+        @Nullable
+        Runner runnerOf(long runId);
+    }
+
+    Runner(Services services, Surroundings worker, Lease lease, Job job, TableRun run) {
+        this.services = services;
+        this.worker = worker;
+        this.lease = lease;
+        this.job = job;
+        this.run = run;
+        reporter = new Reporter(services, lease, job, run);
+        retries = services.engine().retries();
+        thread = Thread.ofPlatform().daemon().name("table-run-" + run.id()).unstarted(this::run);
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    Lease lease() {
+        return lease;
+    }
+
+    void order(Order order) {
+        mailbox.order(order);
+    }
+
+    /** Called once the lease has ended. A step that is stuck ends by itself, and its commit is fenced. */
+    void abandon() {
+        mailbox.order(Order.ABANDON);
+        reporter.close();
+    }
+
+    void awaitEnd(Duration atMost) throws InterruptedException {
+        thread.join(atMost);
+    }
+
+    Leases.Report report() {
+        return reporter.report(observe());
+    }
+
+    private void run() {
+        MDC.put("job", Long.toString(job.exportId()));
+        MDC.put("table", run.plan().table());
+        LOG.info("Running {}", job.kind() == JobKind.EXPORT ? "the export to " + job.descriptor().provider() : job.label());
+        try {
+            Step last = stepUntilOver();
+            if (last instanceof Step.Retry && mailbox.order() == Order.STOP) {
+                fenceCommitInDoubt();
+            }
+            closeWork();
+            mailbox.close().forEach(Runnable::run);
+            conclude(last);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            worker.slots().leave(this);
+        }
+    }
+
+    private Step stepUntilOver() throws InterruptedException {
+        Step step = new Step.Continue();
+        while (mailbox.order() == null && !isFinal(step)) {
+            if (!worker.leasesAreValid() || !hasTurn()) {
+                release();
+                pause(RECHECK, false);
+                continue;
+            }
+            mailbox.forgetSourceChange();
+            reporter.stepping();
+            Runner host = run.hostId() == null ? null : worker.runnerOf(run.hostId());
+            step = host == null ? attempt() : host.betweenMicrobatches(this::attempt);
+            Observation seen = observe();
+            reporter.stepped(step, seen);
+            noteWhetherCatchingUp(step instanceof Step.Continue && seen.state() == TableState.CATCHING_UP);
+            switch (step) {
+                case Step.Continue _ -> pause(Duration.ZERO, false);
+                case Step.Wait wait -> pause(wait.delay(), true);
+                case Step.Retry retry -> pause(retry.delay(), false);
+                case Step.Completed _, Step.Failed _ -> {}
+            }
+        }
+        worker.slots().leave(this);
+        return step;
+    }
+
+    private Step attempt() {
+        if (mailbox.order() != null) {
+            return new Step.Continue();
+        }
+        try {
+            Work open = work;
+            if (open == null) {
+                open = services.workshop().open(lease, job, run, reporter, mailbox::sourceChanged);
+                work = open;
+            }
+            Step step = open.step();
+            retries.succeeded();
+            return step;
+        } catch (DataAccessException e) {
+            LOG.debug("The control database failed", e);
+            return retries.after(Workshop.leaseUnconfirmed());
+        } catch (RuntimeException e) {
+            return retries.after(e);
+        } catch (Error e) {
+            // Out of memory, most likely. A thread that died of it would keep its lease and do nothing.
+            release();
+            return retries.after(new IllegalStateException(e));
+        }
+    }
+
+    /** Has this runner's thread give up its claim and take another's step. Once it has ended, the caller takes it. */
+    private Step betweenMicrobatches(Supplier<Step> step) {
+        return CompletableFuture.supplyAsync(step, task -> {
+                    if (!mailbox.offer(task)) {
+                        task.run();
+                    }
+                })
+                .join();
+    }
+
+    private void pause(Duration delay, boolean untilSourceChanges) throws InterruptedException {
+        long deadline = System.nanoTime() + delay.toNanos();
+        do {
+            Runnable task = mailbox.await(Duration.ofNanos(deadline - System.nanoTime()), untilSourceChanges);
+            if (task != null) {
+                release();
+                task.run();
+            }
+        } while (!mailbox.isDue(deadline, untilSourceChanges));
+    }
+
+    private boolean hasTurn() {
+        return catchingUpSince == null
+                || System.nanoTime() - catchingUpSince < FREE_BURST.toNanos()
+                || run.hostId() != null
+                || worker.slots().tryStep(this);
+    }
+
+    private void noteWhetherCatchingUp(boolean catchingUp) {
+        if (catchingUp && catchingUpSince == null) {
+            catchingUpSince = System.nanoTime();
+        } else if (!catchingUp && catchingUpSince != null) {
+            catchingUpSince = null;
+            worker.slots().leave(this);
+        }
+    }
+
+    /** A commit whose reply was lost may still be on its way. A destination that is down cannot apply it either. */
+    private void fenceCommitInDoubt() {
+        release();
+        if (reporter.hasClaimed()) {
+            try {
+                services.stops().fence(job, run);
+            } catch (BlockferryException | DataAccessException e) {
+                LOG.debug("Could not replace the token", e);
+            }
+        }
+    }
+
+    private void conclude(Step last) throws InterruptedException {
+        if (isFinal(last) && mailbox.order() != Order.ABANDON) {
+            reporter.ending(last, observe());
+        }
+        while (mailbox.order() != Order.ABANDON) {
+            try {
+                store(last);
+                return;
+            } catch (DataAccessException e) {
+                LOG.debug("Could not store the end of the run", e);
+                Thread.sleep(RECHECK);
+            }
+        }
+        if (!isFinal(last)) {
+            LOG.info("The table is no longer this worker's");
+        }
+    }
+
+    private void store(Step last) {
+        TableState state =
+                switch (last) {
+                    case Step.Completed _ -> TableState.COMPLETED;
+                    case Step.Failed _ -> TableState.FAILED;
+                    case Step.Continue _, Step.Wait _, Step.Retry _ -> TableState.PENDING;
+                };
+        services.leases().report(List.of(reporter.lastReport(state, observe())));
+        if (state.isActive()) {
+            services.leases().release(lease);
+            services.stops().endQuietRuns();
+            LOG.info(mailbox.order() == Order.STOP ? "Stopped" : "Handed over");
+        }
+        services.statuses().refresh(List.of(job.id()), lease.workerId());
+    }
+
+    private Observation observe() {
+        Work open = work;
+        return open == null ? Observation.NOTHING : open.observe();
+    }
+
+    private void release() {
+        withWork(Work::release);
+    }
+
+    private void closeWork() {
+        withWork(Work::close);
+    }
+
+    private void withWork(Consumer<Work> action) {
+        Work open = work;
+        try {
+            if (open != null) {
+                action.accept(open);
+            }
+        } catch (RuntimeException e) {
+            LOG.warn("Could not let go of the table cleanly", e);
+        }
+    }
+
+    private static boolean isFinal(Step step) {
+        return step instanceof Step.Completed || step instanceof Step.Failed;
+    }
+}
