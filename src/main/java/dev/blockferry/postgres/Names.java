@@ -41,6 +41,6 @@ final class Names {
     /** For statements that take no parameters. Means the same under any {@code standard_conforming_strings}. */
     static String literal(String text) {
         String quoted = "'" + text.replace("'", "''") + "'";
-        return text.contains("\\") ? "E" + quoted.replace("\\", "\\\\").replace("''", "\\047") : quoted;
+        return text.contains("\\") ? "E" + quoted.replace("\\", "\\\\") : quoted;
     }
 }

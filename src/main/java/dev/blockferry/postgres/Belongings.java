@@ -1,0 +1,154 @@
+package dev.blockferry.postgres;
+
+import dev.blockferry.postgres.TableSwitch.Step;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What PostgreSQL would silently drop with a relation, as the statements that give it to another. */
+record Belongings(Session session, Relation from, Relation to) {
+    /**
+     * An index or a constraint.
+     *
+     * @param definition what follows the name of the table in CREATE INDEX, or of the constraint in ALTER TABLE
+     */
+    private record Part(String name, boolean constraint, boolean unique, String definition) {
+        boolean isLike(Part other) {
+            return constraint == other.constraint && unique == other.unique && definition.equals(other.definition);
+        }
+    }
+
+    private record Copy(Part part, String builtAs) {}
+
+    /** Copies are built under other names, because the originals keep theirs until they are dropped. */
+    static final class Copies {
+        private final String schema;
+        private final List<Step> builds = new ArrayList<>();
+        private final List<Copy> copies = new ArrayList<>();
+
+        private Copies(String schema) {
+            this.schema = schema;
+        }
+
+        List<Step> builds() {
+            return builds;
+        }
+
+        List<Step> renames(String table) {
+            return copies.stream()
+                    .filter(copy -> !copy.builtAs().equals(copy.part().name()))
+                    .map(copy -> new Step(
+                            copy.part().name(),
+                            (copy.part().constraint()
+                                            ? "ALTER TABLE " + table + " RENAME CONSTRAINT " + Names.quote(copy.builtAs())
+                                            : "ALTER INDEX " + Names.quote(schema, copy.builtAs()) + " RENAME")
+                                    + " TO " + Names.quote(copy.part().name())))
+                    .toList();
+        }
+    }
+
+    static Step step(ResultSet row) throws SQLException {
+        return new Step(row.getString(1), row.getString(2));
+    }
+
+    Copies indexesAndConstraints() throws SQLException {
+        Copies copies = new Copies(to.schema());
+        List<Part> present = new ArrayList<>(parts(to));
+        for (Part part : parts(from)) {
+            Part twin = present.stream().filter(part::isLike).findFirst().orElse(null);
+            present.remove(twin);
+            String builtAs = twin == null ? TableSwitch.temporaryName() : twin.name();
+            if (twin == null) {
+                copies.builds.add(build(part, builtAs));
+            }
+            copies.copies.add(new Copy(part, builtAs));
+        }
+        return copies;
+    }
+
+    /** The owner, the grants on the relation and its columns, and the columns' comments. */
+    List<Step> rightsAndComments() throws SQLException {
+        return session.list(Belongings::step, """
+                WITH pair AS (
+                  SELECT o.oid AS was, n.oid::regclass AS becomes, o.relowner, n.relowner AS new_owner, o.relacl,
+                    n.relacl AS new_acl
+                  FROM pg_class o, pg_class n WHERE o.oid = ?::oid AND n.oid = ?::oid),
+                kept AS (
+                  SELECT a.* FROM pair JOIN pg_attribute a ON a.attrelid = was AND a.attnum > 0
+                  JOIN pg_attribute n ON n.attrelid = becomes AND n.attname = a.attname AND NOT n.attisdropped),
+                grants AS (
+                  SELECT '' AS columns, g.* FROM pair, aclexplode(relacl) g
+                  UNION ALL SELECT format('(%I)', attname), g.* FROM kept, aclexplode(attacl) g)
+                SELECT 'the owner', format('ALTER TABLE %s OWNER TO %s', becomes, relowner::regrole), 1
+                FROM pair WHERE relowner <> new_owner
+                UNION
+                SELECT 'the grants', format('REVOKE ALL ON %s FROM %s', becomes,
+                  CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END), 2
+                FROM pair, aclexplode(new_acl) WHERE grantee NOT IN (relowner, new_owner)
+                UNION
+                SELECT 'the grants', format('GRANT %s %s ON %s TO %s %s', privilege_type, columns, becomes,
+                  CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END,
+                  CASE WHEN is_grantable THEN 'WITH GRANT OPTION' END), 3
+                FROM pair, grants WHERE grantee <> relowner
+                UNION
+                SELECT 'the comments', format('COMMENT ON COLUMN %s.%I IS %L', becomes, attname, comment), 4
+                FROM pair, kept, col_description(was, attnum) comment WHERE comment IS NOT NULL
+                ORDER BY 3
+                """, from.oid(), to.oid());
+    }
+
+    /** They name the table, so they are run once the new one has that name. */
+    List<Step> triggers() throws SQLException {
+        return session.list(Belongings::step, """
+                SELECT 'trigger ' || tgname, pg_get_triggerdef(oid) || format('; ALTER TABLE %s %s TRIGGER %I',
+                  tgrelid::regclass, CASE tgenabled WHEN 'D' THEN 'DISABLE' WHEN 'R' THEN 'ENABLE REPLICA'
+                    WHEN 'A' THEN 'ENABLE ALWAYS' ELSE 'ENABLE' END, tgname)
+                FROM pg_trigger WHERE tgrelid = ?::oid AND NOT tgisinternal ORDER BY tgname
+                """, from.oid());
+    }
+
+    /** A publication is among these because its subscribers would keep the old rows. */
+    List<String> unmovable() throws SQLException {
+        return session.strings("""
+                WITH t AS (SELECT * FROM pg_class WHERE oid = ?::oid)
+                SELECT 'publication ' || p.pubname
+                FROM t JOIN pg_publication_rel r ON r.prrelid = t.oid JOIN pg_publication p ON p.oid = r.prpubid
+                UNION ALL SELECT 'row-level security' FROM t WHERE relrowsecurity
+                UNION ALL SELECT 'policy ' || polname FROM t JOIN pg_policy ON polrelid = t.oid
+                UNION ALL SELECT 'rule ' || rulename FROM t JOIN pg_rewrite ON ev_class = t.oid
+                UNION ALL SELECT 'statistics object ' || stxname FROM t JOIN pg_statistic_ext ON stxrelid = t.oid
+                UNION ALL SELECT 'its place under ' || inhparent::regclass FROM t JOIN pg_inherits ON inhrelid = t.oid
+                """, from.oid());
+    }
+
+    private Step build(Part part, String name) {
+        if (part.constraint()) {
+            return new Step(
+                    "constraint " + part.name(),
+                    "ALTER TABLE " + to.sql() + " ADD CONSTRAINT " + name + " " + part.definition());
+        }
+        return new Step(
+                "index " + part.name(),
+                "CREATE " + (part.unique() ? "UNIQUE " : "") + "INDEX " + name + " ON " + to.sql() + part.definition());
+    }
+
+    private List<Part> parts(Relation table) throws SQLException {
+        return session.list(
+                row -> new Part(row.getString(1), row.getBoolean(2), row.getBoolean(3), row.getString(4)),
+                """
+                SELECT c.relname, false, i.indisunique, substr(pg_get_indexdef(c.oid), 1 + length(format(
+                  'CREATE %sINDEX %I ON %s%s', CASE WHEN i.indisunique THEN 'UNIQUE ' END, c.relname,
+                  CASE c.relkind WHEN 'I' THEN 'ONLY ' END, i.indrelid::regclass)))
+                FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid
+                WHERE i.indrelid = ?::oid AND i.indisvalid AND NOT EXISTS (
+                  SELECT FROM pg_constraint WHERE conrelid = i.indrelid AND conindid = c.oid AND contype <> 'f')
+                UNION ALL
+                SELECT conname, true, false, pg_get_constraintdef(oid) FROM pg_constraint
+                WHERE conrelid = ?::oid AND contype IN ('c', 'f', 'p', 'u', 'x') AND conparentid = 0
+                ORDER BY 2, 1
+                """,
+                table.oid(),
+                table.oid());
+    }
+}

@@ -1,0 +1,107 @@
+package dev.blockferry.postgres;
+
+import static dev.blockferry.destination.DestinationError.DESTINATION_STATE_MISMATCH;
+import static dev.blockferry.destination.DestinationError.DESTINATION_TABLE_OWNED;
+import static dev.blockferry.destination.DestinationError.NAME_NOT_SUPPORTED;
+
+import dev.blockferry.destination.Ledger;
+import dev.blockferry.destination.Target;
+import dev.blockferry.error.BlockferryException;
+import dev.blockferry.postgres.TableState.Recorded;
+import java.sql.SQLException;
+import java.util.Optional;
+
+/**
+ * What the database holds of one target, which is known not to be another export's.
+ *
+ * @param name for messages
+ * @param recorded empty unless there is a position
+ */
+record Standing(
+        String name,
+        Mark owner,
+        StateSchema state,
+        Optional<Relation> table,
+        boolean positioned,
+        Optional<Recorded> recorded) {
+
+    /** Refuses a table with another owner's mark, and state that is not ours to read. */
+    static Standing read(Session session, PostgresSettings settings, Target target) throws SQLException {
+        TableShape.checkTableName(settings, target.table());
+        String name = settings.dataSchema() + "." + target.table();
+        Mark owner = new Mark(target.dataset(), target.sourceTable(), settings.stateSchema());
+        StateSchema state = StateSchema.inspect(session, settings);
+        Optional<Relation> table = Relation.find(session, settings.dataSchema(), target.table());
+        if (table.isPresent() && !table.get().isTable()) {
+            throw new BlockferryException(
+                    NAME_NOT_SUPPORTED,
+                    name + " exists and is a view, an index or the like, not a table. Choose another target_name.");
+        }
+        TableState rows = new TableState(settings, target);
+        boolean positioned = rows.hasPosition(session, state);
+        Optional<Recorded> recorded = positioned ? rows.recorded(session, state) : Optional.empty();
+
+        // The state knows the owner too, in case a user's comment has replaced the mark.
+        Optional<Mark> other = table.flatMap(found -> Mark.in(found.comment()))
+                .filter(mark -> !mark.equals(owner))
+                .or(() -> recorded.map(Recorded::owner).filter(mark -> !mark.equals(owner)));
+        if (other.isPresent()) {
+            throw new BlockferryException(
+                    DESTINATION_TABLE_OWNED,
+                    ("%s belongs to the export of %s, so it cannot take %s. Choose another data_schema or target_name,"
+                                    + " or drop the table and delete its rows from %s.amp_export_state.")
+                            .formatted(name, other.get().describe(), owner.describe(), other.get().stateSchema()));
+        }
+        return new Standing(name, owner, state, table, positioned, recorded);
+    }
+
+    Optional<Ledger> ledger() {
+        if (positioned && recorded.isEmpty()) {
+            throw mismatch("has a position, but its row in blockferry_tables is gone");
+        }
+        return recorded.map(Recorded::ledger);
+    }
+
+    Relation existingTable() {
+        return table.orElseThrow(() -> positioned
+                ? mismatch("has a position, but the table has been dropped")
+                : new BlockferryException(
+                        DESTINATION_STATE_MISMATCH, name + " does not exist. An ordinary export creates it."));
+    }
+
+    /** Refuses a table and state that disagree. Returns whether the table has rows. */
+    boolean requireAgreement(Session session) throws SQLException {
+        if (ledger().isEmpty()) {
+            if (table.isPresent() && table.get().hasRows(session)) {
+                throw new BlockferryException(
+                        DESTINATION_STATE_MISMATCH,
+                        name + " has rows, but no position in amp_export_state. Adopt the table to keep them"
+                                + " (adopt_through_block), reset it to discard them, or choose another target_name.");
+            }
+            return false;
+        }
+        boolean hasRows = existingTable().hasRows(session);
+        if (!hasRows && recorded.orElseThrow().hasRows()) {
+            throw mismatch("is empty, though its state says that rows were written");
+        }
+        return hasRows;
+    }
+
+    /** Returns whether the table has rows. */
+    boolean requireAdoptable(Session session) throws SQLException {
+        Relation existing = existingTable();
+        if (positioned) {
+            throw new BlockferryException(
+                    DESTINATION_STATE_MISMATCH,
+                    name + " already has a position, so there is nothing to adopt. An ordinary export continues it.");
+        }
+        return existing.hasRows(session);
+    }
+
+    private BlockferryException mismatch(String what) {
+        return new BlockferryException(
+                DESTINATION_STATE_MISMATCH,
+                "%s %s. To start afresh, reset the table, or drop it and delete its rows from %s.amp_export_state."
+                        .formatted(name, what, owner.stateSchema()));
+    }
+}

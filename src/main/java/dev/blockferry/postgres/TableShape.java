@@ -1,0 +1,258 @@
+package dev.blockferry.postgres;
+
+import static dev.blockferry.destination.DestinationError.NAME_NOT_SUPPORTED;
+import static dev.blockferry.destination.DestinationError.SCHEMA_MISMATCH;
+
+import dev.blockferry.destination.Layout;
+import dev.blockferry.destination.ReorgPolicy;
+import dev.blockferry.error.BlockferryException;
+import dev.blockferry.postgres.Relation.Attribute;
+import dev.blockferry.rows.Blocks;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.arrow.vector.types.pojo.Field;
+
+/** What a layout needs of a table: whether one fits, and the DDL that makes or completes it. */
+final class TableShape {
+    static final String DELETED_AT = "_deleted_at";
+    static final String LIVE_SUFFIX = "_live";
+
+    private static final Set<String> SYSTEM_COLUMNS = Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
+    private static final int MAX_COLUMNS = 1600;
+
+    private final String schema;
+    private final String table;
+    private final String sql;
+    private final List<Field> fields;
+    private final boolean softDelete;
+
+    /**
+     * How rows are written and read.
+     *
+     * @param flagged whether rows with a {@value #DELETED_AT} are retired ones
+     */
+    record Binding(String table, List<Column> columns, boolean flagged) {
+        /** Takes the first and the last block as given. */
+        String liveBetween(long first, long last) {
+            return Blocks.COLUMN + " BETWEEN " + first + " AND " + last + (flagged ? " AND _deleted_at IS NULL" : "");
+        }
+    }
+
+    /** Refuses names and types that PostgreSQL cannot hold. */
+    TableShape(PostgresSettings settings, String table, Layout layout) {
+        this.table = table;
+        schema = settings.dataSchema();
+        sql = Names.quote(schema, table);
+        fields = layout.schema().getFields();
+        softDelete = layout.policy() == ReorgPolicy.SOFT_DELETE;
+        checkTableName(settings, table);
+        if (softDelete) {
+            Names.flaw(table + LIVE_SUFFIX).ifPresent(flaw -> refuseLiveView(flaw));
+            if (layout.exportTables().contains(table + LIVE_SUFFIX)) {
+                refuseLiveView("is also that of another table of the export");
+            }
+        }
+        checkColumns();
+    }
+
+    static void checkTableName(PostgresSettings settings, String table) {
+        Optional<String> flaw = Names.flaw(table);
+        if (settings.dataSchema().equals(settings.stateSchema()) && StateSchema.OBJECTS.contains(table)) {
+            flaw = Optional.of("is that of one of the state's tables");
+        }
+        if (flaw.isPresent()) {
+            throw new BlockferryException(
+                    NAME_NOT_SUPPORTED,
+                    "The name of table %s %s. Give it another target_name.".formatted(Names.quote(table), flaw.get()));
+        }
+    }
+
+    Binding bind(List<Attribute> attributes) {
+        Map<String, Attribute> unused = new LinkedHashMap<>();
+        attributes.forEach(attribute -> unused.put(attribute.name(), attribute));
+        List<Column> columns = new ArrayList<>();
+        List<String> faults = new ArrayList<>();
+        for (Field field : fields) {
+            Attribute found = unused.remove(field.getName());
+            String wanted = Names.quote(field.getName()) + " " + PgType.of(field).sql();
+            if (found == null) {
+                faults.add("it lacks " + wanted);
+            } else if (found.generated()) {
+                faults.add(Names.quote(found.name()) + " is a generated column");
+            } else {
+                found.type()
+                        .filter(type -> type.holds(field))
+                        .ifPresentOrElse(
+                                type -> columns.add(new Column(field, type)),
+                                () -> faults.add("it needs " + wanted + " but has " + found.typeName()));
+            }
+        }
+        unused.values().stream()
+                .filter(Attribute::required)
+                .forEach(extra -> faults.add(Names.quote(extra.name()) + " is NOT NULL without a default"));
+        Attribute flag = unused.get(DELETED_AT);
+        if (softDelete && flag != null && !isFlag(flag)) {
+            faults.add("soft-delete needs _deleted_at timestamptz but it has " + flag.typeName());
+        }
+        if (!faults.isEmpty()) {
+            throw new BlockferryException(
+                    SCHEMA_MISMATCH,
+                    "Table %s.%s does not fit the source: %s. Alter or drop the table, or export to another target_name."
+                            .formatted(schema, table, String.join("; ", faults)));
+        }
+        return new Binding(sql, columns, flag != null && isFlag(flag));
+    }
+
+    List<String> createDdl(Session session) throws SQLException {
+        boolean lz4 = hasLz4(session);
+        List<String> columns = new ArrayList<>();
+        fields.forEach(field -> columns.add(definition(field, lz4)));
+        if (softDelete) {
+            columns.add(DELETED_AT + " timestamptz");
+        }
+        List<String> ddl = new ArrayList<>();
+        ddl.add("CREATE TABLE " + sql + " (\n  " + String.join(",\n  ", columns) + ")");
+        ddl.add(indexDdl());
+        ddl.add(replicaIdentityDdl(sql));
+        ddl.addAll(liveViewDdl(
+                session, Optional.empty(), fields.stream().map(Field::getName).toList()));
+        return ddl;
+    }
+
+    /** What a table that fits still lacks. */
+    List<String> completeDdl(Session session, Relation existing, List<Attribute> attributes) throws SQLException {
+        List<String> names = attributes.stream().map(Attribute::name).toList();
+        List<String> ddl = new ArrayList<>();
+        if (softDelete && !names.contains(DELETED_AT)) {
+            ddl.add("ALTER TABLE " + sql + " ADD COLUMN " + DELETED_AT + " timestamptz");
+        }
+        if (!existing.hasBlockIndex(session)) {
+            ddl.add(indexDdl());
+        }
+        existing.withoutReplicaIdentity(session).forEach(name -> ddl.add(replicaIdentityDdl(name)));
+        ddl.addAll(liveViewDdl(session, Optional.of(existing), names));
+        return ddl;
+    }
+
+    List<String> addColumnsDdl(Session session, List<Attribute> attributes) throws SQLException {
+        boolean lz4 = hasLz4(session);
+        List<String> names = attributes.stream().map(Attribute::name).toList();
+        return fields.stream()
+                .filter(field -> !names.contains(field.getName()))
+                .map(field -> "ALTER TABLE " + sql + " ADD COLUMN " + definition(field, lz4))
+                .toList();
+    }
+
+    /** The view that hides the retired rows of a table, if it has one. */
+    static Optional<Relation> liveView(Session session, Relation table) throws SQLException {
+        Optional<Relation> view = Relation.find(session, table.schema(), table.name() + LIVE_SUFFIX);
+        return view.isPresent() && view.get().isView() && view.get().reads(session, table) ? view : Optional.empty();
+    }
+
+    private List<String> liveViewDdl(Session session, Optional<Relation> existing, List<String> columns)
+            throws SQLException {
+        if (!softDelete) {
+            return List.of();
+        }
+        List<String> shown = new ArrayList<>();
+        Optional<Relation> view = existing.isEmpty() ? Optional.empty() : liveView(session, existing.get());
+        if (view.isPresent()) {
+            view.get().attributes(session).forEach(attribute -> shown.add(attribute.name()));
+            if (fields.stream().allMatch(field -> shown.contains(field.getName()))) {
+                return List.of();
+            }
+        } else if (Relation.find(session, schema, table + LIVE_SUFFIX).isPresent()) {
+            refuseLiveView("is taken");
+        }
+        // A view can only gain columns at its end.
+        columns.stream()
+                .filter(name -> !name.equals(DELETED_AT) && !shown.contains(name))
+                .forEach(shown::add);
+        return List.of("CREATE OR REPLACE VIEW %s AS SELECT %s FROM %s WHERE %s IS NULL"
+                .formatted(Names.quote(schema, table + LIVE_SUFFIX), Names.quoteAll(shown), sql, DELETED_AT));
+    }
+
+    /**
+     * A B-tree, though BRIN loads faster: BRIN finds nothing quickly in pages that are not summarised yet, summarising
+     * waits for vacuum, and its ranges widen for good once freed space is reused. PostgreSQL picks a free name.
+     */
+    private String indexDdl() {
+        return "CREATE INDEX ON " + sql + " (" + Blocks.COLUMN + ")";
+    }
+
+    private static String replicaIdentityDdl(String relation) {
+        return "ALTER TABLE " + relation + " REPLICA IDENTITY FULL";
+    }
+
+    // Other columns stay nullable, because a later version of the dataset may have nulls in them.
+    private static String definition(Field field, boolean lz4) {
+        PgType type = PgType.of(field);
+        return Names.quote(field.getName()) + " " + type.sql()
+                + (lz4 && type.isCompressible() ? " COMPRESSION lz4" : "")
+                + (field.getName().equals(Blocks.COLUMN) ? " NOT NULL" : "");
+    }
+
+    private static boolean hasLz4(Session session) throws SQLException {
+        return session.ask("SELECT 'lz4' = ANY (enumvals) FROM pg_settings WHERE name = 'default_toast_compression'");
+    }
+
+    private static boolean isFlag(Attribute attribute) {
+        return attribute.typeName().equals("timestamp with time zone");
+    }
+
+    private void checkColumns() {
+        if (fields.size() + (softDelete ? 1 : 0) > MAX_COLUMNS) {
+            throw new BlockferryException(
+                    SCHEMA_MISMATCH,
+                    "Table %s needs more than the %d columns that PostgreSQL allows. Export fewer columns."
+                            .formatted(table, MAX_COLUMNS));
+        }
+        Set<String> seen = new HashSet<>();
+        for (Field field : fields) {
+            String name = field.getName();
+            Names.flaw(name).ifPresent(flaw -> refuseColumn(name, flaw));
+            if (SYSTEM_COLUMNS.contains(name)) {
+                refuseColumn(name, "is that of one of PostgreSQL's system columns");
+            }
+            if (softDelete && name.equals(DELETED_AT)) {
+                refuseColumn(name, "is the one that soft-delete needs for itself");
+            }
+            if (!seen.add(name)) {
+                refuseColumn(name, "appears twice");
+            }
+            PgType.of(field);
+            checkKeys(field, name);
+        }
+    }
+
+    private void checkKeys(Field field, String column) {
+        Set<String> keys = new HashSet<>();
+        for (Field child : field.getChildren()) {
+            String key = JsonValues.key(child.getName());
+            if (!keys.add(key)) {
+                refuseColumn(column, "covers two fields called " + Names.quote(key) + ", which jsonb would merge");
+            }
+            checkKeys(child, column);
+        }
+    }
+
+    private void refuseColumn(String column, String flaw) {
+        throw new BlockferryException(
+                NAME_NOT_SUPPORTED,
+                "The name of column %s of table %s %s. Leave the column out of the export, or rename it at the source."
+                        .formatted(Names.quote(JsonValues.key(column)), table, flaw));
+    }
+
+    private void refuseLiveView(String flaw) {
+        throw new BlockferryException(
+                NAME_NOT_SUPPORTED,
+                "Soft-delete needs the view %s, whose name %s. Give the table another target_name."
+                        .formatted(Names.quote(table + LIVE_SUFFIX), flaw));
+    }
+}
