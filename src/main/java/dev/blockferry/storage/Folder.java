@@ -17,6 +17,9 @@ public interface Folder {
     /** Sorted. Leaves out hidden folders, such as {@code .cryo} and {@code _temporary}. */
     List<String> subfolders();
 
+    /** Also finds a hidden one. */
+    boolean hasSubfolder(String name);
+
     /** The files directly in this folder, sorted by name. */
     List<StoredFile> files();
 
@@ -25,6 +28,9 @@ public interface Folder {
      * {@code SOURCE_CHANGED} if the file vanished or has another version; Hardwood may wrap that exception.
      */
     InputFile open(StoredFile file);
+
+    /** When the file came into the store, which a copy that keeps the modification time does not hide. */
+    java.time.Instant arrival(StoredFile file);
 
     /** How many files it pays to read at once, given the latency of the store. */
     int parallelReads();

@@ -64,6 +64,26 @@ record LocalFolder(Path path, LocalRoots roots, FolderEvents events) implements 
     }
 
     @Override
+    public boolean hasSubfolder(String name) {
+        return Files.isDirectory(path.resolve(Names.requireDownward(name)));
+    }
+
+    @Override
+    public Instant arrival(StoredFile file) {
+        if (!path.getFileSystem().supportedFileAttributeViews().contains("unix")) {
+            return file.modified();
+        }
+        Path entry = path.resolve(Names.requireDownward(file.name()));
+        try {
+            return ((java.nio.file.attribute.FileTime) Files.getAttribute(entry, "unix:ctime")).toInstant();
+        } catch (NoSuchFileException e) {
+            throw StoredFile.changed(entry.toString());
+        } catch (IOException e) {
+            throw unreachable(entry, e);
+        }
+    }
+
+    @Override
     public int parallelReads() {
         return 1;
     }
@@ -100,9 +120,8 @@ record LocalFolder(Path path, LocalRoots roots, FolderEvents events) implements 
     }
 
     static StoredFile describe(String name, BasicFileAttributes attributes) {
-        long modified = attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS);
-        // The inode tells apart two files that were renamed into place within one tick of the clock.
-        return new StoredFile(name, attributes.size(), modified + "-" + Objects.hashCode(attributes.fileKey()));
+        java.time.Instant modified = attributes.lastModifiedTime().toInstant();
+        return new StoredFile(name, attributes.size(), Long.toString(modified.toEpochMilli()), modified);
     }
 
     static BlockferryException unreachable(Path path, IOException e) {

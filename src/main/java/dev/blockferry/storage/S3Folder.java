@@ -54,7 +54,7 @@ record S3Folder(S3Store store, S3Location place) implements Folder {
                     return false;
                 }
                 if (isVisibleFile(name)) {
-                    files.add(new StoredFile(name, object.size(), object.eTag()));
+                    files.add(new StoredFile(name, object.size(), object.eTag(), object.lastModified()));
                 }
             }
             return true;
@@ -92,6 +92,16 @@ record S3Folder(S3Store store, S3Location place) implements Folder {
     @Override
     public InputFile open(StoredFile file) {
         return new S3File(store, place, file);
+    }
+
+    @Override
+    public boolean hasSubfolder(String name) {
+        return !store.list(place.child(name), request -> request.maxKeys(1)).contents().isEmpty();
+    }
+
+    @Override
+    public java.time.Instant arrival(StoredFile file) {
+        return file.modified();
     }
 
     @Override

@@ -1,0 +1,107 @@
+package dev.blockferry.parquet;
+
+import dev.blockferry.rows.BlockRange;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.function.LongBinaryOperator;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+
+/** Files in {@link Part#ORDER}, with running totals so that no question needs to visit them all. Never empty. */
+final class Parts {
+    private final List<Part> all;
+    /** Entry i of each array is about the first i parts. */
+    private final long[] reach;
+
+    private final long[] newest;
+    private final long[] rows;
+    private final long[] names;
+    private final long[] versions;
+    private final long[] covered;
+
+    Parts(List<Part> sorted) {
+        all = List.copyOf(sorted);
+        reach = running(-1, Part::last, Math::max);
+        newest = running(0, Part::arrival, Math::max);
+        rows = running(0, Part::rows, Long::sum);
+        names = running(0, Part::nameHash, Long::sum);
+        versions = running(0, Part::versionHash, Long::sum);
+        covered = new long[all.size() + 1];
+        for (int i = 0; i < all.size(); i++) {
+            covered[i + 1] = covered[i] + reach[i + 1] - Math.max(reach[i], all.get(i).first() - 1);
+        }
+    }
+
+    private long[] running(long start, ToLongFunction<Part> value, LongBinaryOperator combine) {
+        long[] totals = new long[all.size() + 1];
+        totals[0] = start;
+        for (int i = 0; i < all.size(); i++) {
+            totals[i + 1] = combine.applyAsLong(totals[i], value.applyAsLong(all.get(i)));
+        }
+        return totals;
+    }
+
+    int size() {
+        return all.size();
+    }
+
+    Part get(int index) {
+        return all.get(index);
+    }
+
+    List<Part> between(int from, int to) {
+        return all.subList(from, to);
+    }
+
+    /** How many begin at or below the block. */
+    int countThrough(long block) {
+        return firstWhere(i -> all.get(i).first() > block);
+    }
+
+    /** The index of the first that ends at or above the block, or the size. */
+    int firstReaching(long block) {
+        return firstWhere(i -> reach[i + 1] >= block);
+    }
+
+    Stream<Part> overlapping(BlockRange range) {
+        int to = countThrough(range.last());
+        return between(Math.min(firstReaching(range.first()), to), to).stream()
+                .filter(part -> part.blocks().overlaps(range));
+    }
+
+    /** How many blocks up to this one lie in some file's range. */
+    long coveredThrough(long block) {
+        int count = countThrough(block);
+        return covered[count] - Math.max(0, reach[count] - Math.max(block, -1));
+    }
+
+    long newestArrival(int count) {
+        return newest[count];
+    }
+
+    long rows(int from, int to) {
+        return rows[to] - rows[from];
+    }
+
+    long nameSum(int from, int to) {
+        return names[to] - names[from];
+    }
+
+    long versionSum(int from, int to) {
+        return versions[to] - versions[from];
+    }
+
+    private int firstWhere(IntPredicate monotonic) {
+        int low = 0;
+        int high = all.size();
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (monotonic.test(middle)) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        return low;
+    }
+}

@@ -1,0 +1,136 @@
+package dev.blockferry.parquet;
+
+import dev.blockferry.error.BlockferryException;
+import dev.blockferry.error.Fault;
+import dev.blockferry.source.Snapshot;
+import dev.blockferry.source.SourceError;
+import dev.blockferry.storage.Listing;
+import dev.blockferry.storage.StoredFile;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Gatherers;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the footers of a table's files as they come and go. Not thread-safe. */
+final class TableFiles {
+    private final TablePlace place;
+    private final List<String> blockColumns;
+    private final Listing listing;
+    private final SortedMap<String, StoredFile> unread = new TreeMap<>();
+    private final Map<String, Part> byName = new HashMap<>();
+    private final NavigableSet<Part> parts = new TreeSet<>(Part.ORDER);
+    private boolean formatChecked;
+    private boolean gained;
+    private boolean lost;
+    private @Nullable ParquetChain chain;
+    private @Nullable ParquetChain heldBack;
+
+    private record Attempt(StoredFile file, Optional<Part> part, @Nullable BlockferryException failure) {}
+
+    TableFiles(TablePlace place, List<String> blockColumns) {
+        this.place = place;
+        this.blockColumns = blockColumns;
+        this.listing = place.follow();
+    }
+
+    Listing listing() {
+        return listing;
+    }
+
+    Snapshot snapshot() {
+        if (chain != null && chain.obstacle().isPresent()) {
+            listing.widen();
+        }
+        Listing.Changes changes = listing.poll(chain == null ? null : chain.headFile());
+        changes.removed().forEach(this::forget);
+        for (StoredFile file : changes.written()) {
+            forget(file.name());
+            unread.put(file.name(), file);
+        }
+        if (!formatChecked) {
+            place.refuseTableFormats(List.copyOf(unread.values()));
+            formatChecked = true;
+        }
+        unread.keySet().removeIf(name -> !place.holds(name));
+
+        Optional<BlockferryException> failure = readFooters();
+        if (failure.isPresent()) {
+            return despite(failure.get());
+        }
+        if (gained || lost) {
+            chain = parts.isEmpty() ? null : ParquetChain.of(place.folder().location(), parts, listing::invalidate);
+            gained = false;
+            lost = false;
+        }
+        heldBack = null;
+        return chain == null ? Snapshot.EMPTY : chain;
+    }
+
+    /** An unreadable file could hold any block, so the table does not grow past what it was before that file came. */
+    private Snapshot despite(BlockferryException failure) {
+        if (chain == null || lost || !failure.code().canPass() || failure.code() == SourceError.SOURCE_UNREACHABLE) {
+            throw failure;
+        }
+        Fault fault = failure.fault();
+        if (heldBack == null || !heldBack.obstacle().equals(Optional.of(fault))) {
+            heldBack = chain.heldBackBy(fault);
+        }
+        return heldBack;
+    }
+
+    private void forget(String name) {
+        unread.remove(name);
+        Part part = byName.remove(name);
+        if (part != null) {
+            parts.remove(part);
+            lost = true;
+        }
+    }
+
+    /** Stops at the first failure, so that a store that is down is not asked for every file. */
+    private Optional<BlockferryException> readFooters() {
+        int parallel = place.folder().parallelReads();
+        List<StoredFile> files = List.copyOf(unread.values());
+        for (int from = 0; from < files.size(); from += parallel * 8) {
+            var group = files.subList(from, Math.min(files.size(), from + parallel * 8)).stream();
+            List<Attempt> attempts = (parallel == 1
+                            ? group.map(this::attempt)
+                            : group.gather(Gatherers.mapConcurrent(parallel, this::attempt)))
+                    .toList();
+            attempts.stream().filter(attempt -> attempt.failure() == null).forEach(this::keep);
+            for (Attempt attempt : attempts) {
+                BlockferryException failure = attempt.failure();
+                if (failure != null) {
+                    if (failure.code() == SourceError.SOURCE_CHANGED) {
+                        listing.invalidate();
+                    }
+                    return Optional.of(failure);
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Attempt attempt(StoredFile file) {
+        try {
+            return new Attempt(file, Part.read(place.folder(), file, blockColumns), null);
+        } catch (BlockferryException e) {
+            return new Attempt(file, Optional.empty(), e);
+        }
+    }
+
+    private void keep(Attempt attempt) {
+        unread.remove(attempt.file().name());
+        attempt.part().ifPresent(part -> {
+            byName.put(part.name(), part);
+            parts.add(part);
+            gained = true;
+        });
+    }
+}
