@@ -4,7 +4,7 @@
 FROM --platform=$BUILDPLATFORM maven:3.9-eclipse-temurin-25 AS build
 WORKDIR /build
 COPY . .
-RUN --mount=type=cache,target=/root/.m2 ./mvnw -B -q -Dmaven.test.skip=true package
+RUN --mount=type=cache,target=/root/.m2 ./mvnw -B -q -DskipTests package
 ARG TARGETARCH
 RUN bin/image-layers target/blockferry.jar "$TARGETARCH" layers
 

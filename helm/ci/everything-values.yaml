@@ -5,9 +5,9 @@ database:
   passwordKey: password
 auth:
   oidc:
-    issuer: http://127.0.0.1:9/issuer
+    issuer: https://login.example.com
     audience: blockferry
-    jwksUrl: http://127.0.0.1:9/keys
+    jwksUrl: https://login.example.com/keys
 providerSecrets:
   files: [warehouse]
   env:

@@ -79,6 +79,12 @@ final class OperationWatch {
             if (table.hasNonNull("equal")) {
                 lines.add(name + ": " + verdict(table, verify));
                 lines.addAll(differences(table));
+                if (table.path("replaced_rows").asLong(0) > 0) {
+                    lines.add("  Rows of replaced blocks, which append keeps: " + Text.of(table.path("replaced_rows")));
+                }
+                if (table.path("blocks_not_compared").asLong(0) > 0) {
+                    lines.add("  Blocks that could not be compared: " + Text.of(table.path("blocks_not_compared")));
+                }
             }
         });
         if (verify && "COMPLETED".equals(Text.of(operation.path("status"))) && !isEqual(operation)) {

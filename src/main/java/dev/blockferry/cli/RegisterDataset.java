@@ -62,6 +62,20 @@ final class RegisterDataset implements Runnable {
     @Nullable
     String ampAdminUrl;
 
+    @Option(
+            names = "--amp-admin-token",
+            paramLabel = "TOKEN",
+            description = "Its bearer token, or a reference such as '$${AMP_TOKEN}'.")
+    @Nullable
+    String ampAdminToken;
+
+    @Option(
+            names = "--amp-dataset",
+            paramLabel = "REFERENCE",
+            description = "The dataset's namespace/name@revision in Amp, if it differs.")
+    @Nullable
+    String ampDataset;
+
     @Option(names = "--url", paramLabel = "URL", description = "For flight: the Arrow Flight server.")
     @Nullable
     String url;
@@ -71,11 +85,11 @@ final class RegisterDataset implements Runnable {
     List<String> tables;
 
     @Option(
-            names = "--source-token",
+            names = "--flight-token",
             paramLabel = "TOKEN",
-            description = "The source's bearer token, or a reference such as '$${AMP_TOKEN}'.")
+            description = "For flight: a bearer token, or a reference to one.")
     @Nullable
-    String sourceToken;
+    String flightToken;
 
     @Option(names = "--ca-certificate", paramLabel = "FILE", description = "For flight: a PEM certificate to trust.")
     @Nullable
@@ -112,9 +126,11 @@ final class RegisterDataset implements Runnable {
                 .put("location", location == null ? null : absolute(location))
                 .put("block_column", blockColumn)
                 .put("admin_url", ampAdminUrl)
+                .put("admin_token", ampAdminToken)
+                .put("dataset", ampDataset)
                 .put("url", url)
                 .put("tables", tables)
-                .put("token", sourceToken)
+                .put("token", flightToken)
                 .put("ca_certificate", caCertificate == null ? null : InputFiles.text(caCertificate, terminal));
         return new Json()
                 .put("namespace", dataset.namespace())

@@ -33,7 +33,7 @@ final class Session {
             names = "--admin-url",
             paramLabel = "URL",
             scope = ScopeType.INHERIT,
-            description = "The API. Default: " + URL_VARIABLE + ", or " + DEFAULT_URL + ".")
+            description = "The API. Default: " + URL_VARIABLE + ", or%n" + DEFAULT_URL + ".")
     @Nullable
     String adminUrl;
 
