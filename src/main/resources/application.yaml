@@ -42,7 +42,6 @@ springdoc:
     version: openapi_3_0
   default-produces-media-type: application/json
   override-with-generic-response: false
-  writer-with-order-by-keys: true
 
 logging:
   pattern:

@@ -38,7 +38,7 @@ CREATE TABLE blockferry.dataset_version (
     PRIMARY KEY (dataset, version)
 );
 
--- Each table as it was first seen. The revision is null while the table has no revision folder.
+-- Each table as it was first seen. The revision is null where its files lie in no revision folder.
 CREATE TABLE blockferry.dataset_table (
     dataset  bigint NOT NULL REFERENCES blockferry.dataset ON DELETE CASCADE,
     name     text NOT NULL,

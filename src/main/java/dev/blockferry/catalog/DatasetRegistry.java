@@ -55,6 +55,9 @@ public final class DatasetRegistry {
         }
         // The source may be slow, so it is asked before the transaction begins.
         Survey survey = Survey.of(definition, factory);
+        repository
+                .withHash(definition.namespace(), definition.name(), survey.manifestHash())
+                .ifPresent(old -> survey.requirePresent(pins.of(old.storedId()), factory));
         return Objects.requireNonNull(transaction.execute(_ -> {
             repository.lockName(definition.qualifiedName());
             requireSameHash(definition, survey.manifestHash());
@@ -88,7 +91,7 @@ public final class DatasetRegistry {
         Optional<DatasetRow> old = repository.lock(namespace, name, survey.manifestHash());
         List<TableRef> pinned = old.map(row -> pins.of(row.storedId())).orElse(List.of());
         List<TableRef> tables = survey.tablesKeeping(pinned);
-        if (old.isPresent() && (moves(old.get(), survey.source()) || repins(pinned, tables))) {
+        if (old.isPresent() && (moves(old.get(), survey.source()) || !tables.containsAll(pinned))) {
             requireIdle(old.get(), "change its source or revisions");
         }
         Instant now = Instant.now();
@@ -117,9 +120,7 @@ public final class DatasetRegistry {
                 .equals(source.withoutCredentials());
     }
 
-    private static boolean repins(List<TableRef> pinned, List<TableRef> tables) {
-        return pinned.stream().anyMatch(pin -> pin.revision() != null && !tables.contains(pin));
-    }
+    
 
     private void remove(String namespace, String name, Supplier<List<Dataset>> chosen) {
         transaction.executeWithoutResult(_ -> {

@@ -72,7 +72,7 @@ public final class Datasets {
         DatasetRow row = row(dataset);
         List<TableRef> pinned = pins.of(row.storedId());
         List<TableRef> unpinned = factory.tables(origin(row, dataset.version(), pinned)).stream()
-                .filter(table -> !pinned.contains(table))
+                .filter(table -> pinned.stream().noneMatch(pin -> pin.name().equals(table.name())))
                 .toList();
         pins.add(row.storedId(), unpinned);
         return unpinned.isEmpty() ? pinned : pins.of(row.storedId());

@@ -6,6 +6,7 @@ import static dev.blockferry.catalog.Fields.required;
 import dev.blockferry.destination.Destination;
 import dev.blockferry.postgres.PostgresSettings;
 import dev.blockferry.postgres.PostgresUrl;
+import dev.blockferry.postgres.PostgresDestination;
 import dev.blockferry.secret.References;
 import dev.blockferry.snowflake.SnowflakeCredential;
 import dev.blockferry.snowflake.SnowflakeSettings;
@@ -54,7 +55,7 @@ final class DestinationFactory {
     /** @param current asked again for the credentials of each new connection */
     Destination create(Supplier<ProviderDefinition> current) {
         return switch (current.get().kind()) {
-            case POSTGRES -> Fields.pending("PostgresDestination");
+            case POSTGRES -> new PostgresDestination(postgres(current));
             case SNOWFLAKE -> Fields.pending("SnowflakeDestination");
         };
     }

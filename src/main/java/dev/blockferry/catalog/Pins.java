@@ -22,13 +22,12 @@ final class Pins {
                 .list();
     }
 
-    /** Leaves a table that already has a revision as it is. */
+    /** Leaves a table that is already pinned as it is. */
     void add(long dataset, List<TableRef> tables) {
         for (TableRef table : tables) {
             jdbc.sql("""
-                            INSERT INTO blockferry.dataset_table AS pin SELECT id, ?, ? FROM blockferry.dataset WHERE id = ?
-                            ON CONFLICT (dataset, name) DO UPDATE SET revision = excluded.revision
-                            WHERE pin.revision IS NULL""").params(table.name(), table.revision(), dataset).update();
+                            INSERT INTO blockferry.dataset_table SELECT id, ?, ? FROM blockferry.dataset WHERE id = ?
+                            ON CONFLICT DO NOTHING""").params(table.name(), table.revision(), dataset).update();
         }
     }
 

@@ -46,7 +46,10 @@ public record SourceDefinition(
 
         @Schema(description = "flight, or with admin_url. The dataset's namespace/name@revision in Amp, if it differs.")
         @Nullable
-        String dataset) {
+        String dataset,
+
+        @Schema(description = "flight. The largest message to accept, in MiB. Default: 128.") @Nullable
+        Integer maxMessageMb) {
 
     SourceDefinition withoutSecrets() {
         return with(location, Fields.masked(token), Fields.masked(adminToken), caCertificate);
@@ -67,7 +70,7 @@ public record SourceDefinition(
             @Nullable String newAdminToken,
             @Nullable String newCaCertificate) {
         return new SourceDefinition(
-                kind, newLocation, blockColumn, url, tables, newToken, newCaCertificate, adminUrl, newAdminToken, dataset);
+                kind, newLocation, blockColumn, url, tables, newToken, newCaCertificate, adminUrl, newAdminToken, dataset, maxMessageMb);
     }
 
     @Override

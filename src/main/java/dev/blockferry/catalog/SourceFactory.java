@@ -8,6 +8,7 @@ import dev.blockferry.ampadmin.AmpDataset;
 import dev.blockferry.amp.AmpSource;
 import dev.blockferry.flight.FlightSource;
 import dev.blockferry.flight.FlightSettings;
+import dev.blockferry.parquet.ParquetSource;
 import dev.blockferry.secret.References;
 import dev.blockferry.source.Source;
 import dev.blockferry.source.TableRef;
@@ -77,7 +78,7 @@ final class SourceFactory {
         return switch (source.kind()) {
             case AMP ->
                 new AmpSource(folder(source), startBlock == null ? OptionalLong.empty() : OptionalLong.of(startBlock));
-            case PARQUET -> Fields.pending("ParquetSource");
+            case PARQUET -> new ParquetSource(folder(source), source.blockColumn());
             case FLIGHT -> new FlightSource(flight(origin));
         };
     }
@@ -129,7 +130,8 @@ final class SourceFactory {
                 tables,
                 () -> references.resolveIfSet("source.token", current.get().token()),
                 () -> references.resolveIfSet(
-                        "source.ca_certificate", current.get().caCertificate()));
+                        "source.ca_certificate", current.get().caCertificate()),
+ Objects.requireNonNullElse(current.get().maxMessageMb(), FlightSettings.DEFAULT_MAX_MESSAGE_MB));
     }
 
     private Folder folder(SourceDefinition source) {
@@ -154,7 +156,7 @@ final class SourceFactory {
             case AMP -> List.of("kind", "location", "admin_url", "admin_token", "dataset");
             case PARQUET -> List.of("kind", "location", "block_column");
             case FLIGHT ->
-                List.of("kind", "url", "tables", "token", "ca_certificate", "admin_url", "admin_token", "dataset");
+                List.of("kind", "url", "tables", "token", "ca_certificate", "admin_url", "admin_token", "dataset", "max_message_mb");
         };
     }
 }

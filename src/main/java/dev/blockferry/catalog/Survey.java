@@ -6,7 +6,6 @@ import static dev.blockferry.catalog.CatalogError.TABLE_NOT_FOUND;
 
 import dev.blockferry.ampadmin.AmpDataset;
 import dev.blockferry.source.TableRef;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -56,15 +55,28 @@ record Survey(
 
     /** A named revision comes first, then one that is already pinned, then the proposed one. */
     List<TableRef> tablesKeeping(List<TableRef> pinned) {
-        Map<String, String> chosen = new HashMap<>(named);
-        for (TableRef pin : pinned) {
-            if (pin.revision() != null) {
-                chosen.putIfAbsent(pin.name(), pin.revision());
+        return tables.stream()
+                .map(table -> named.containsKey(table.name())
+                        ? new TableRef(table.name(), named.get(table.name()))
+                        : pinned.stream()
+                                .filter(pin -> pin.name().equals(table.name()))
+                                .findFirst()
+                                .orElse(table))
+                .toList();
+    }
+
+    /** Files that were moved without their pinned revision folder would leave every job waiting for it. */
+    void requirePresent(List<TableRef> pinned, SourceFactory factory) {
+        for (TableRef table : tablesKeeping(pinned)) {
+            if (source.kind() == SourceKind.AMP
+                    && table.revision() != null
+                    && !tables.contains(table)
+                    && !factory.revisions(source, table.name()).contains(table.revision())) {
+                throw INVALID_BODY.because(
+                        "source.location lacks %s/%s, the pinned revision. Name another in revisions, or delete this version and register it afresh."
+                                .formatted(table.name(), table.revision()));
             }
         }
-        return tables.stream()
-                .map(table -> chosen.containsKey(table.name()) ? new TableRef(table.name(), chosen.get(table.name())) : table)
-                .toList();
     }
 
     private void requireExists(String table, String revision, SourceFactory factory) {

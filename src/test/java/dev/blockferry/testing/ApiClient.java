@@ -23,7 +23,7 @@ public class ApiClient {
     private final int port;
     private final Map<String, String> headers;
 
-    ApiClient(int port, Map<String, String> headers) {
+    public ApiClient(int port, Map<String, String> headers) {
         this.port = port;
         this.headers = Map.copyOf(headers);
     }

@@ -1,5 +1,7 @@
 package dev.blockferry.api.document;
 
+import java.util.TreeMap;
+import io.swagger.v3.oas.models.Paths;
 import java.util.stream.Collectors;
 import dev.blockferry.app.Role;
 import io.swagger.v3.oas.models.Components;
@@ -68,6 +70,9 @@ class ApiDocument {
                     .stream()
                     .sorted(Comparator.comparing(Tag::getName))
                     .toList());
+            Paths sorted = new Paths();
+            sorted.putAll(new TreeMap<>(document.getPaths()));
+            document.setPaths(sorted);
             WireSchemas.finish(document);
         };
     }

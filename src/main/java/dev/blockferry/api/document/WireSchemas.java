@@ -1,5 +1,6 @@
 package dev.blockferry.api.document;
 
+import java.util.TreeMap;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
@@ -30,9 +31,11 @@ final class WireSchemas extends ModelResolver {
         super(mapper());
     }
 
-    /** Adds the schema that only error replies refer to. */
+    /** Adds the schema that only error replies refer to, and sorts them all. */
     static void finish(OpenAPI document) {
-        ModelConverters.getInstance().read(ApiError.class).forEach(document.getComponents()::addSchemas);
+        Map<String, Schema> schemas = new TreeMap<>(document.getComponents().getSchemas());
+        schemas.putAll(ModelConverters.getInstance().read(ApiError.class));
+        document.getComponents().setSchemas(schemas);
     }
 
     @Override
@@ -40,6 +43,10 @@ final class WireSchemas extends ModelResolver {
         Class<?> raw = _mapper.constructType(type.getType()).getRawClass();
         if (raw == JsonNode.class) {
             return new MapSchema().additionalProperties(true).description("An Amp manifest.");
+        }
+        if (raw.isRecord()) {
+            // Otherwise what is said of one field would describe the type wherever it is used.
+            type.setCtxAnnotations(null);
         }
         Schema<?> resolved = super.resolve(type, context, next);
         if (raw.isRecord() && resolved != null) {
@@ -61,9 +68,16 @@ final class WireSchemas extends ModelResolver {
         for (RecordComponent component : record.getRecordComponents()) {
             String name = SNAKE_CASE.translate(component.getName());
             Schema<?> property = properties.get(name);
-            if (property != null && WireFormat.isRequired(component)) {
+            if (property == null) {
+                continue;
+            }
+            Object element = property.getItems() != null ? property.getItems() : property.getAdditionalProperties();
+            if (element instanceof Schema<?> repeatsTheField) {
+                repeatsTheField.setDescription(null);
+            }
+            if (WireFormat.isRequired(component)) {
                 model.addRequiredItem(name);
-            } else if (property != null && writesNulls) {
+            } else if (writesNulls) {
                 properties.put(name, nullable(property));
             }
         }

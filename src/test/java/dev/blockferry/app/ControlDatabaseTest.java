@@ -1,0 +1,62 @@
+package dev.blockferry.app;
+
+import dev.blockferry.testing.TestPostgres;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.blockferry.testing.PostgresCluster;
+import dev.blockferry.testing.Service;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ControlDatabaseTest {
+    private static final Map<String, String> PROVIDER =
+            Map.of("name", "p", "kind", "postgres", "url", "postgresql://u@127.0.0.1:1/db", "data_schema", "eth");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void anOutageIsACodedRefusalAndEndsByItself() {
+        try (PostgresCluster cluster = PostgresCluster.start(folder.resolve("postgres"));
+                Service api = Service.role("controller").database(cluster.database()).folder(folder).start()) {
+            api.post("/providers", PROVIDER).ok();
+
+            cluster.stop();
+            api.post("/providers", PROVIDER).assertRefused(503, "CONTROL_DATABASE_UNAVAILABLE");
+            api.get("/readyz").assertRefused(503, "CONTROL_DATABASE_UNAVAILABLE");
+            api.get("/healthz").ok();
+            cluster.startAgain();
+            awaitWrite(api);
+
+            cluster.readOnly(true);
+            api.post("/providers", PROVIDER).assertRefused(503, "CONTROL_DATABASE_UNAVAILABLE");
+            cluster.readOnly(false);
+            awaitWrite(api);
+        }
+    }
+
+    @Test
+    void aRoleThatOnlyOwnsTheSchemaIsEnough() {
+        var database = TestPostgres.newDatabase();
+        String role = database.database();
+        database.execute("CREATE ROLE %1$s LOGIN PASSWORD 'a/b@c'; CREATE SCHEMA blockferry AUTHORIZATION %1$s".formatted(role));
+        database.execute("CREATE TABLE public.of_another_program (id int)");
+
+        try (Service api = Service.role("controller")
+                .folder(folder)
+                .set("BLOCKFERRY_DB_URL", "postgresql://%s@%s:%d/%1$s".formatted(role, database.host(), database.port()))
+                .set("BLOCKFERRY_DB_PASSWORD", "a/b@c")
+                .start()) {
+            assertThat(api.post("/providers", PROVIDER).status()).isEqualTo(201);
+        }
+    }
+
+    private static void awaitWrite(Service api) {
+        await().atMost(Duration.ofMinutes(1))
+                .untilAsserted(() -> api.post("/providers", PROVIDER).ok());
+    }
+}
