@@ -1,6 +1,5 @@
 package dev.blockferry.columnar;
 
-import dev.hardwood.internal.encoding.RleBitPackingHybridDecoder;
 import dev.hardwood.internal.metadata.DataPageHeader;
 import dev.hardwood.internal.metadata.DataPageHeaderV2;
 import dev.hardwood.internal.metadata.PageHeader;
@@ -30,8 +29,8 @@ final class Entries {
     private int pageStart;
     private int leftInPage;
     private @Nullable PageHeader pending;
-    private @Nullable RleBitPackingHybridDecoder repetitionRuns;
-    private @Nullable RleBitPackingHybridDecoder definitionRuns;
+    private @Nullable Runs repetitionRuns;
+    private @Nullable Runs definitionRuns;
 
     Entries(Pages pages, Leaf leaf, Levels levels, long entries) {
         this.pages = pages;
@@ -56,11 +55,11 @@ final class Entries {
         count = Math.min(leftInPage, definitions.length);
         leftInPage -= count;
         if (repetitionRuns != null) {
-            repetitionRuns.readInts(repetitions, 0, count);
+            repetitionRuns.read(repetitions, count);
         }
         int defined = count;
         if (definitionRuns != null) {
-            definitionRuns.readInts(definitions, 0, count);
+            definitionRuns.read(definitions, count);
             defined = countDefined(0, count);
         }
         dense = defined == count;
@@ -147,7 +146,7 @@ final class Entries {
         values.page(encoding, page, pageStart, end, leftInPage);
     }
 
-    private @Nullable RleBitPackingHybridDecoder prefixedRuns(int maximum, Encoding encoding, int end)
+    private @Nullable Runs prefixedRuns(int maximum, Encoding encoding, int end)
             throws IOException {
         if (maximum == 0) {
             return null;
@@ -160,15 +159,12 @@ final class Entries {
         return runs(maximum, length, end);
     }
 
-    private @Nullable RleBitPackingHybridDecoder runs(int maximum, int length, int end) throws IOException {
+    private @Nullable Runs runs(int maximum, int length, int end) throws IOException {
         int start = Objects.checkFromIndexSize(pageStart, length, end);
         pageStart += length;
         if (maximum == 0) {
             return null;
         }
-        if (length == 0 && leftInPage > 0) {
-            throw new IOException("a page lacks its levels");
-        }
-        return new RleBitPackingHybridDecoder(page, start, length, Integer.SIZE - Integer.numberOfLeadingZeros(maximum));
+        return new Runs(page, start, start + length, Integer.SIZE - Integer.numberOfLeadingZeros(maximum));
     }
 }

@@ -1,6 +1,5 @@
 package dev.blockferry.columnar;
 
-import dev.hardwood.internal.encoding.RleBitPackingHybridDecoder;
 import dev.hardwood.metadata.Encoding;
 import dev.hardwood.metadata.PhysicalType;
 import java.io.IOException;
@@ -25,8 +24,7 @@ final class Values {
     private int dictionarySize;
     private int[] dictionaryStarts = {};
     private int[] dictionaryLengths = {};
-    private boolean indexed;
-    private @Nullable RleBitPackingHybridDecoder indexes;
+    private @Nullable Runs indexes;
     private int position;
     private int end;
 
@@ -40,7 +38,7 @@ final class Values {
 
     /** Whether the values lie one after the other in the source, as Arrow wants them. */
     boolean areArrowsLayout() {
-        return !indexed && leaf.conversion() == Conversion.COPY && width == leaf.width();
+        return indexes == null && leaf.conversion() == Conversion.COPY && width == leaf.width();
     }
 
     void dictionary(byte[] page, int size, int count) throws IOException {
@@ -75,27 +73,21 @@ final class Values {
     }
 
     private void plain(byte[] bytes, int from, int to) {
-        indexed = false;
         indexes = null;
         source = bytes;
         position = from;
         end = to;
     }
 
-    private void indexed(byte[] page, int start, int pageEnd, int bitWidth) {
-        if (bitWidth != 0 && start >= pageEnd) {
-            // A page of nulls. Asking it for a value fails.
-            release();
-            return;
-        }
-        indexed = true;
+    private void indexed(byte[] page, int start, int pageEnd, int bitWidth) throws IOException {
         source = dictionary;
-        indexes = bitWidth == 0 ? null : new RleBitPackingHybridDecoder(page, start, pageEnd - start, bitWidth);
+        indexes = new Runs(page, start, pageEnd, bitWidth);
     }
 
     /** Moves on to the next so many values. */
     void locate(int count) throws IOException {
-        if (indexed) {
+        if (indexes != null) {
+            indexes.read(starts, count);
             lookUp(count);
         } else if (width == Leaf.VARIABLE) {
             scan(starts, lengths, count);
@@ -109,11 +101,6 @@ final class Values {
     }
 
     private void lookUp(int count) {
-        if (indexes == null) {
-            Arrays.fill(starts, 0, count, 0);
-        } else if (count > 0) {
-            indexes.readInts(starts, 0, count);
-        }
         if (width == Leaf.VARIABLE) {
             for (int i = 0; i < count; i++) {
                 lengths[i] = dictionaryLengths[starts[i]];
