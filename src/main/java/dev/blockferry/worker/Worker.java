@@ -130,9 +130,10 @@ class Worker implements SmartLifecycle, Runner.Surroundings {
         if (now - nextBeat >= 0) {
             nextBeat = now + Math.min(LONGEST_BEAT.toNanos(), settings.lease().toNanos() / 5);
             List<Leases.Assignment> held = services.leases().heartbeat(id, Version.current(), settings.lease());
-            reconcile(held);
+            dropAllBut(held);
             // Counted from before the request, so that it ends no later than the database's own term.
             validUntil = now + settings.lease().toNanos();
+            follow(held);
             acquire();
             reportProgress();
         } else if (leasesAreValid() && services.leases().anyUnassigned()) {
@@ -140,13 +141,16 @@ class Worker implements SmartLifecycle, Runner.Surroundings {
         }
     }
 
-    private void reconcile(List<Leases.Assignment> held) {
+    private void dropAllBut(List<Leases.Assignment> held) {
         Set<Lease> leases = held.stream().map(Leases.Assignment::lease).collect(Collectors.toSet());
         for (Runner runner : runners.values()) {
             if (!leases.contains(runner.lease())) {
                 drop(runner);
             }
         }
+        }
+
+    private void follow(List<Leases.Assignment> held) {
         Set<Long> stopping = new HashSet<>();
         for (Leases.Assignment assignment : held) {
             Lease lease = assignment.lease();

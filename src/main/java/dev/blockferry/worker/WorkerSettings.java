@@ -1,5 +1,6 @@
 package dev.blockferry.worker;
 
+import dev.blockferry.app.StartupException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -41,7 +42,7 @@ record WorkerSettings(
 
     private static void require(boolean holds, String setting, String rule) {
         if (!holds) {
-            throw new IllegalArgumentException("BLOCKFERRY_WORKER_%s must be %s.".formatted(setting, rule));
+            throw new StartupException("BLOCKFERRY_WORKER_%s must be %s.".formatted(setting, rule));
         }
     }
 }

@@ -66,11 +66,8 @@ class JobController {
 
     @PostMapping
     @ResponseStatus(HttpStatus.ACCEPTED)
-    @Operation(summary = "Start an export", description = """
-            A table that already has a position continues from it. A start or end block on a table of several \
-            networks is refused with 400 ADBC_BLOCK_BOUNDS_MULTI_NETWORK, and an unknown column with 400 \
-            COLUMN_NOT_FOUND.""")
-    @Refuses({"ADBC_START_AFTER_END_BLOCK", "END_BLOCK_UNRESOLVED", "PROVIDER_NOT_FOUND", "DATASET_NOT_FOUND",
+    @Operation(summary = "Start an export", description = "A table that already has a position continues from it.")
+    @Refuses({"ADBC_START_AFTER_END_BLOCK", "END_BLOCK_UNRESOLVED", "ADBC_BLOCK_BOUNDS_MULTI_NETWORK", "COLUMN_NOT_FOUND", "PROVIDER_NOT_FOUND", "DATASET_NOT_FOUND",
         "TABLE_NOT_FOUND", "ACTIVE_JOB_CONFLICT", "ADBC_TABLE_IN_USE"})
     JobCreated createJob(@Valid @RequestBody CreateJobRequest request) {
         return new JobCreated(exports.create(request.toExport(), Actor.current()));
@@ -78,7 +75,7 @@ class JobController {
 
     @PostMapping("/dry-run")
     @Operation(summary = "Show what an export would do, and write nothing")
-    @Refuses({"ADBC_START_AFTER_END_BLOCK", "END_BLOCK_UNRESOLVED", "PROVIDER_NOT_FOUND", "DATASET_NOT_FOUND",
+    @Refuses({"ADBC_START_AFTER_END_BLOCK", "END_BLOCK_UNRESOLVED", "ADBC_BLOCK_BOUNDS_MULTI_NETWORK", "COLUMN_NOT_FOUND", "PROVIDER_NOT_FOUND", "DATASET_NOT_FOUND",
         "TABLE_NOT_FOUND"})
     DryRunReport dryRunJob(@Valid @RequestBody CreateJobRequest request) {
         return DryRunReport.of(dryRuns.of(request.toExport()));

@@ -1,0 +1,186 @@
+package dev.blockferry.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.blockferry.testing.Service;
+import dev.blockferry.testing.TestPostgres;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The test plays the workers. */
+class LeasesTest {
+    @TempDir
+    static Path root;
+
+    private static Service controller;
+    private static TestPostgres control;
+    private static Leases leases;
+    private Export export;
+
+    @BeforeAll
+    static void startController() {
+        control = TestPostgres.newDatabase();
+        controller = Service.role("controller").database(control).folder(root).start();
+        leases = controller.bean(Leases.class);
+    }
+
+    @AfterAll
+    static void stopController() {
+        controller.close();
+    }
+
+    @BeforeEach
+    void startAJob() {
+        control.execute("DELETE FROM blockferry.job; DELETE FROM blockferry.worker");
+        export = new Export(controller, root, control);
+        export.chain().extend(1);
+        export.start();
+    }
+
+    @Test
+    void racingWorkersLeaseEveryRunExactlyOnce() throws Exception {
+        addRuns(499);
+        setFreeSince("now() - interval '1 hour'");
+        List<Callable<List<Lease>>> workers = IntStream.range(0, 6)
+                .<Callable<List<Lease>>>mapToObj(number -> () -> {
+                    String id = "w" + number;
+                    beat(id);
+                    List<Lease> won = new ArrayList<>();
+                    while (leases.anyUnassigned()) {
+                        won.addAll(leases.acquire(id, 7, false));
+                    }
+                    assertThat(beat(id)).containsExactlyInAnyOrderElementsOf(won);
+                    return won;
+                })
+                .toList();
+
+        try (ExecutorService threads = Executors.newCachedThreadPool()) {
+            List<Lease> won = threads.invokeAll(workers).stream().map(Future::resultNow).flatMap(List::stream).toList();
+            assertThat(won.stream().map(Lease::runId)).hasSize(500).doesNotHaveDuplicates();
+        }
+    }
+
+    @Test
+    void aWorkerTakesItsShareOfAJobAndTheRestOnlyIfNobodyElseDoes() {
+        addRuns(5);
+        setFreeSince("now() + interval '1 hour'");
+        List.of("a", "b", "c").forEach(LeasesTest::beat);
+
+        assertThat(leases.acquire("a", 100, false)).hasSize(2);
+        assertThat(leases.acquire("a", 100, false)).isEmpty();
+        assertThat(leases.acquire("b", 100, true)).as("a worker without a free slot").isEmpty();
+        assertThat(leases.acquire("c", 100, false)).hasSize(2);
+        setFreeSince("now() - interval '1 hour'");
+        assertThat(leases.acquire("a", 100, true)).hasSize(2);
+    }
+
+    @Test
+    void aRunMovesOnlyWhenItsWorkerIsSilentAndThenRefusesThatWorkersWrites() {
+        Lease first = take("a");
+        beat("b");
+        assertThat(leases.acquire("b", 1, false)).isEmpty();
+        assertThat(leases.mayWrite(first)).isTrue();
+
+        silence("a");
+        assertThat(leases.mayWrite(first)).isFalse();
+        assertThat(leases.acquire("a", 1, false)).as("without a heartbeat").isEmpty();
+        export.awaitStatus("SCHEDULED");
+        Lease second = take("b");
+
+        assertThat(beat("a")).isEmpty();
+        assertThat(leases.mayWrite(first)).isFalse();
+        assertThat(leases.report(List.of(new Leases.Report(first, TableState.COMPLETED, Progress.NONE, true)))).isZero();
+        assertThat(leases.saveBaseline(first, Baseline.of(Optional.empty()))).isFalse();
+        leases.release(first);
+        assertThat(leases.mayWrite(second)).isTrue();
+        assertThat(export.table().get("worker_id").asString()).isEqualTo("b");
+        assertThat(export.events("TAKEOVER")).singleElement().asString().contains("Worker a fell silent");
+    }
+
+    @Test
+    void aStopWithdrawsThePermissionToWriteAndIsPassedOnByTheHeartbeat() {
+        Lease lease = take("a");
+        control.execute("UPDATE blockferry.table_run SET revoke_after = 'infinity'");
+        controller.put(export.path() + "/stop").ok();
+
+        assertThat(leases.mayWrite(lease)).isFalse();
+        assertThat(leases.heartbeat("a", "test", Duration.ofHours(1))).containsExactly(new Leases.Assignment(lease, true));
+        assertThat(export.status()).isEqualTo("STOP_REQUESTED");
+        leases.release(lease);
+        export.awaitStatus("STOPPED");
+    }
+
+    @Test
+    void anAcknowledgementIsNotEnoughWhileAnEarlierHolderIsUnfenced() {
+        take("a");
+        silence("a");
+        Lease second = take("b");
+        control.execute("UPDATE blockferry.table_run SET revoke_after = 'infinity'");
+        controller.put(export.path() + "/stop").ok();
+        leases.release(second);
+
+        controller.bean(Stops.class).endQuietRuns();
+        assertThat(export.status()).isEqualTo("STOP_REQUESTED");
+        control.execute("UPDATE blockferry.table_run SET revoke_after = now()");
+        export.awaitStatus("STOPPED");
+    }
+
+    @Test
+    void aRepairOfARunningExportGoesToTheWorkerThatRunsIt() {
+        take("a");
+        beat("b");
+        export.begin("repair");
+        setFreeSince("now() - interval '1 hour'");
+
+        assertThat(leases.acquire("b", 1, false)).isEmpty();
+        assertThat(leases.acquire("a", 1, true)).hasSize(1);
+    }
+
+    @Test
+    void aMessageThatQuotesANulIsStored() {
+        Problem problem = new Problem("VALUE_DOES_NOT_FIT", "a\0b");
+        Progress progress = Progress.NONE.with(new Progress.Trouble(problem, problem, null, null, null));
+
+        leases.report(List.of(new Leases.Report(take("a"), TableState.FAILED, progress, false)));
+
+        export.awaitStatus("FATAL");
+        assertThat(export.table().at("/error/error_message").asString()).isEqualTo("a\0b");
+    }
+
+    private static Lease take(String worker) {
+        beat(worker);
+        return leases.acquire(worker, 1, false).getFirst();
+    }
+
+    private static List<Lease> beat(String worker) {
+        return leases.heartbeat(worker, "test", Duration.ofHours(1)).stream().map(Leases.Assignment::lease).toList();
+    }
+
+    private static void silence(String worker) {
+        control.execute("UPDATE blockferry.worker SET expires_at = now() WHERE id = '%s'".formatted(worker));
+    }
+
+    private static void setFreeSince(String time) {
+        control.execute("UPDATE blockferry.table_run SET released_at = " + time);
+    }
+
+    private static void addRuns(int count) {
+        control.execute("""
+                INSERT INTO blockferry.table_run (job_id, table_name, plan, target, access)
+                SELECT job_id, table_name || n, plan, target || n, access
+                FROM blockferry.table_run, generate_series(1, %d) n""".formatted(count));
+    }
+}
