@@ -3,7 +3,6 @@ package dev.blockferry.columnar;
 import dev.blockferry.rows.BlockRange;
 import dev.hardwood.internal.thrift.ColumnIndexReader;
 import dev.hardwood.internal.thrift.OffsetIndexReader;
-import dev.hardwood.internal.thrift.ThriftCompactReader;
 import dev.hardwood.metadata.ColumnIndex;
 import dev.hardwood.metadata.CompressionCodec;
 import dev.hardwood.metadata.PageLocation;
@@ -70,7 +69,7 @@ final class GroupPages {
         if (chunk.columnIndex() == null || chunk.offsetIndex() == null) {
             return allRows;
         }
-        ColumnIndex index = ColumnIndexReader.read(new ThriftCompactReader(file.read(chunk.columnIndex())));
+        ColumnIndex index = ColumnIndexReader.read(new BoundedThrift(file.read(chunk.columnIndex())));
         List<PageLocation> pages = locations(chunk.offsetIndex());
         Span rows = null;
         for (int i = 0; i < pages.size(); i++) {
@@ -132,7 +131,7 @@ final class GroupPages {
     }
 
     private List<PageLocation> locations(Span offsetIndex) throws IOException {
-        List<PageLocation> pages = OffsetIndexReader.read(new ThriftCompactReader(file.read(offsetIndex)))
+        List<PageLocation> pages = OffsetIndexReader.read(new BoundedThrift(file.read(offsetIndex)))
                 .pageLocations();
         long previous = -1;
         for (PageLocation page : pages) {

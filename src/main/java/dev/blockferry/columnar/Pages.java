@@ -3,7 +3,6 @@ package dev.blockferry.columnar;
 import dev.hardwood.internal.metadata.DataPageHeaderV2;
 import dev.hardwood.internal.metadata.PageHeader;
 import dev.hardwood.internal.thrift.PageHeaderReader;
-import dev.hardwood.internal.thrift.ThriftCompactReader;
 import dev.hardwood.metadata.CompressionCodec;
 import java.io.IOException;
 import java.nio.BufferUnderflowException;
@@ -57,7 +56,7 @@ final class Pages {
             ByteBuffer bytes = span.peek(wanted);
             int available = bytes.remaining();
             try {
-                var thrift = new ThriftCompactReader(bytes);
+                var thrift = new BoundedThrift(bytes);
                 PageHeader header = PageHeaderReader.read(thrift);
                 span.skip(thrift.getBytesRead());
                 return header;

@@ -5,7 +5,6 @@ import dev.blockferry.storage.Folder;
 import dev.blockferry.storage.StoredFile;
 import dev.hardwood.internal.EncryptedParquetException;
 import dev.hardwood.internal.thrift.FileMetaDataReader;
-import dev.hardwood.internal.thrift.ThriftCompactReader;
 import dev.hardwood.metadata.FileMetaData;
 import dev.hardwood.metadata.Statistics;
 import java.io.IOException;
@@ -67,7 +66,7 @@ public final class ParquetFooter {
                     "has a footer of more than " + (MAX_FOOTER_BYTES >> 20) + " MiB. Write it with fewer row groups.");
         }
         ByteBuffer bytes = file.read(new Span(size - TRAILER_BYTES - length, size - TRAILER_BYTES));
-        var thrift = new ThriftCompactReader(bytes);
+        var thrift = new BoundedThrift(bytes);
         FileMetaData footer = FileMetaDataReader.read(thrift);
         long rows = footer.rowGroups().stream().mapToLong(group -> group.numRows()).sum();
         if (rows != footer.numRows()) {

@@ -1,7 +1,6 @@
 package dev.blockferry.columnar;
 
 import dev.hardwood.internal.encoding.DeltaBinaryPackedDecoder;
-import dev.hardwood.internal.thrift.ThriftCompactReader;
 import dev.hardwood.metadata.Encoding;
 import dev.hardwood.metadata.PhysicalType;
 import java.io.IOException;
@@ -10,6 +9,8 @@ import java.util.Objects;
 
 /** Rewrites the values of a page from the rarer encodings into the plain one, with a byte for each boolean. */
 final class PlainEncoding {
+    private static final long MAX_BLOCK_VALUES = 1 << 20;
+
     private PlainEncoding() {}
 
     /** @param entries the page's, which bounds the number of values */
@@ -48,9 +49,10 @@ final class PlainEncoding {
 
     /** The third number in the header of a run of deltas. */
     private static int count(byte[] page, int start, int entries) throws IOException {
-        var header = new ThriftCompactReader(ByteBuffer.wrap(page, start, page.length - start).slice());
-        header.readVarint();
-        header.readVarint();
+        var header = new BoundedThrift(ByteBuffer.wrap(page, start, page.length - start));
+        // The decoder allocates for the values of a block and for its miniblocks, which are the first two.
+        Objects.checkIndex(header.readVarint(), MAX_BLOCK_VALUES);
+        Objects.checkIndex(header.readVarint(), MAX_BLOCK_VALUES);
         return (int) Objects.checkIndex(header.readVarint(), entries + 1L);
     }
 
@@ -69,6 +71,9 @@ final class PlainEncoding {
 
     /** Returns where the deltas end. */
     private static int readLengths(byte[] page, int start, int[] lengths) throws IOException {
+        if (count(page, start, lengths.length) != lengths.length) {
+            throw new IOException("a page has fewer suffixes than prefixes");
+        }
         var deltas = new DeltaBinaryPackedDecoder(page, start);
         for (int i = 0; i < lengths.length; i++) {
             lengths[i] = deltas.readInt();

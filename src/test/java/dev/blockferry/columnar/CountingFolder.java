@@ -6,6 +6,7 @@ import dev.blockferry.storage.StoredFile;
 import dev.hardwood.InputFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -35,6 +36,16 @@ public record CountingFolder(
     @Override
     public List<String> subfolders() {
         return real.subfolders();
+    }
+
+    @Override
+    public boolean hasSubfolder(String name) {
+        return real.hasSubfolder(name);
+    }
+
+    @Override
+    public Instant arrival(StoredFile file) {
+        return real.arrival(file);
     }
 
     @Override

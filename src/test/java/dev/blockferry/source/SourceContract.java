@@ -50,7 +50,7 @@ public abstract class SourceContract {
     }
 
     @Test
-    void listsItsTableAndDescribesIt() throws Exception {
+    protected void listsItsTableAndDescribesIt() throws Exception {
         Chain chain = given(109, 119);
 
         assertThat(source.tables()).extracting(TableRef::name).contains(SourceFixture.TABLE);
@@ -65,7 +65,7 @@ public abstract class SourceContract {
     }
 
     @Test
-    void readsEveryRowOfARangeOnceWhereverItsEndsFall() throws Exception {
+    protected void readsEveryRowOfARangeOnceWhereverItsEndsFall() throws Exception {
         Chain chain = given(109, 119, 129);
 
         for (long[] range : new long[][] {{100, 129}, {100, 100}, {109, 110}, {105, 124}, {110, 119}, {129, 129}}) {
@@ -74,7 +74,7 @@ public abstract class SourceContract {
     }
 
     @Test
-    void deliversOnlyTheChosenColumns() throws Exception {
+    protected void deliversOnlyTheChosenColumns() throws Exception {
         Chain chain = given(109);
         var columns = new Schema(chain.schema().getFields().stream()
                 .filter(field -> List.of(Blocks.COLUMN, "fork").contains(field.getName()))
@@ -91,7 +91,7 @@ public abstract class SourceContract {
     }
 
     @Test
-    void servesSeveralStreamsAtOnceAndFreesOneThatIsAbandoned() throws Exception {
+    protected void servesSeveralStreamsAtOnceAndFreesOneThatIsAbandoned() throws Exception {
         Chain chain = given(109, 119);
 
         try (RowStream abandoned = chain.read(new BlockRange(100, 119), chain.schema(), allocator)) {
@@ -104,14 +104,14 @@ public abstract class SourceContract {
     }
 
     @Test
-    void returnsTheSameSnapshotWhileNothingChanges() throws Exception {
+    protected void returnsTheSameSnapshotWhileNothingChanges() throws Exception {
         Chain chain = given(109);
 
         assertThat(table.snapshot()).isSameAs(chain);
     }
 
     @Test
-    void followsGrowthAndLeavesEarlierSnapshotsAsTheyWere() throws Exception {
+    protected void followsGrowthAndLeavesEarlierSnapshotsAsTheyWere() throws Exception {
         Chain before = given(109);
         Checkpoint head = before.checkpointAt(109);
 
@@ -125,7 +125,7 @@ public abstract class SourceContract {
     }
 
     @Test
-    void checkpointsHoldForAnotherProcess() throws Exception {
+    protected void checkpointsHoldForAnotherProcess() throws Exception {
         Chain chain = given(109, 119);
         List<Checkpoint> checkpoints =
                 Stream.of(FIRST - 1, 104L, 109L, 119L).map(chain::checkpointAt).toList();
@@ -143,9 +143,10 @@ public abstract class SourceContract {
     }
 
     @Test
-    void aReorgFailsTheCheckpointsThatItReaches() throws Exception {
-        Chain before = given(109, 119);
-        Checkpoint below = before.checkpointAt(109);
+    protected void aReorgFailsTheCheckpointsThatItReaches() throws Exception {
+        Checkpoint below = given(109).checkpointAt(109);
+        fixture.extend(119);
+        Chain before = awaitChain(chain -> chain.blocks().last() == 119);
         Checkpoint inside = before.checkpointAt(117);
         Checkpoint head = before.checkpointAt(119);
 
@@ -169,7 +170,7 @@ public abstract class SourceContract {
     }
 
     @Test
-    void aReorgToAShorterChainMovesTheHeadBack() throws Exception {
+    protected void aReorgToAShorterChainMovesTheHeadBack() throws Exception {
         Checkpoint head = given(109, 119).checkpointAt(119);
 
         fixture.reorg(112, 115, "b");
@@ -180,7 +181,7 @@ public abstract class SourceContract {
     }
 
     @Test
-    void aSnapshotNeverDeliversAnotherForksRowsOrEndsEarly() throws Exception {
+    protected void aSnapshotNeverDeliversAnotherForksRowsOrEndsEarly() throws Exception {
         Chain before = given(109, 119);
 
         fixture.reorg(115, 121, "b");
@@ -197,7 +198,7 @@ public abstract class SourceContract {
     }
 
     @Test
-    void compactionIsNoReorg() throws Exception {
+    protected void compactionIsNoReorg() throws Exception {
         Chain before = given(109, 119);
         List<Checkpoint> checkpoints = List.of(before.checkpointAt(109), before.checkpointAt(119));
 
@@ -214,7 +215,7 @@ public abstract class SourceContract {
     }
 
     @Test
-    void cutsCoverARangeInPiecesOfAtLeastOneBlock() throws Exception {
+    protected void cutsCoverARangeInPiecesOfAtLeastOneBlock() throws Exception {
         Chain chain = given(109, 119, 129);
 
         for (long bytes : new long[] {1, 1000, Long.MAX_VALUE / 4}) {
@@ -230,7 +231,7 @@ public abstract class SourceContract {
     }
 
     @Test
-    void knowsEmptyRangesOnlyFromStatistics() throws Exception {
+    protected void knowsEmptyRangesOnlyFromStatistics() throws Exception {
         Chain chain = given(Density.each(ROWS_PER_BLOCK, 125), 109, 119, 129);
         var all = new BlockRange(chain.blocks().first(), 129);
 
@@ -247,7 +248,7 @@ public abstract class SourceContract {
     }
 
     @Test
-    void anUnreachableSourceFailsRatherThanLookEmpty() throws Exception {
+    protected void anUnreachableSourceFailsRatherThanLookEmpty() throws Exception {
         given(109);
         TableRef ref = ref();
 
