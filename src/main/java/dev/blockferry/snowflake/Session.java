@@ -1,0 +1,118 @@
+package dev.blockferry.snowflake;
+
+import dev.blockferry.error.BlockferryException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One signed-in session, used by one thread at a time. Values travel as literals: binding many of them makes the driver
+ * create a stage, and that DDL would commit the open transaction.
+ */
+final class Session {
+    private static final Logger LOG = LoggerFactory.getLogger(Session.class);
+
+    private final Connection connection;
+    private final Consumer<Session> onCommit;
+    private boolean inTransaction;
+
+    Session(Connection connection, Consumer<Session> onCommit) {
+        this.connection = connection;
+        this.onCommit = onCommit;
+    }
+
+    <T> List<T> query(String sql, Reader<T> reader) {
+        List<T> result = new ArrayList<>();
+        stream(sql, row -> result.add(reader.read(row)));
+        return result;
+    }
+
+    long number(String sql) {
+        return query(sql, row -> row.getLong(1)).getFirst();
+    }
+
+    void stream(String sql, Handler handler) {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+            try (ResultSet rows = statement.getResultSet()) {
+                while (rows.next()) {
+                    handler.handle(rows);
+                }
+            }
+        } catch (SQLException e) {
+            throw Errors.translate(e);
+        }
+    }
+
+    /** Runs DML in the open transaction, or begins one. Returns the number of rows changed. */
+    long update(String sql) {
+        inTransaction = true;
+        try (Statement statement = connection.createStatement()) {
+            return statement.executeLargeUpdate(sql);
+        } catch (SQLException e) {
+            throw Errors.translate(e);
+        }
+    }
+
+    /** Runs DDL. An object that a rival has just created counts as created. */
+    void define(String sql) {
+        if (inTransaction) {
+            throw new IllegalStateException("DDL would commit the open transaction: " + sql);
+        }
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        } catch (SQLException e) {
+            BlockferryException failure = Errors.translate(e);
+            if (!(Errors.isAlreadyThere(failure) && sql.contains(" IF NOT EXISTS "))) {
+                throw failure;
+            }
+        }
+    }
+
+    /** Succeeds too if the transaction was aborted meanwhile, so callers read their change back. */
+    void commit() {
+        try {
+            connection.commit();
+            inTransaction = false;
+        } catch (SQLException e) {
+            throw Errors.translate(e);
+        } finally {
+            onCommit.accept(this);
+        }
+    }
+
+    void rollback() {
+        try {
+            connection.rollback();
+            inTransaction = false;
+        } catch (SQLException e) {
+            throw Errors.translate(e);
+        }
+    }
+
+    void close() {
+        try (connection) {
+            if (inTransaction) {
+                connection.rollback();
+            }
+        } catch (SQLException | RuntimeException e) {
+            LOG.debug("A Snowflake session did not close cleanly; the next claim ends its transaction", e);
+        }
+    }
+
+    @FunctionalInterface
+    interface Reader<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    @FunctionalInterface
+    interface Handler {
+        void handle(ResultSet row) throws SQLException;
+    }
+}

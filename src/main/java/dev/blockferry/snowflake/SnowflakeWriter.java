@@ -1,0 +1,252 @@
+package dev.blockferry.snowflake;
+
+import dev.blockferry.destination.BlockDigest;
+import dev.blockferry.destination.Correction;
+import dev.blockferry.destination.DestinationError;
+import dev.blockferry.destination.Ledger;
+import dev.blockferry.destination.Load;
+import dev.blockferry.destination.Losses;
+import dev.blockferry.destination.Outcome;
+import dev.blockferry.destination.ReorgPolicy;
+import dev.blockferry.destination.Writer;
+import dev.blockferry.error.BlockferryException;
+import dev.blockferry.error.Fault;
+import dev.blockferry.rows.BlockRange;
+import dev.blockferry.snowflake.Catalog.StoredColumn;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.jspecify.annotations.Nullable;
+
+/** A load stages its files while others commit, and holds a session only for an upload or for its own transaction. */
+final class SnowflakeWriter implements Writer {
+    /** One that commits and two that stage: encoding and uploading take longer than COPY. */
+    private static final int MAX_OPEN_LOADS = 3;
+
+    private static final Duration PUBLISH_WAIT = Duration.ofSeconds(20);
+
+    private final Account account;
+    private final Shape shape;
+    private final TableNames names;
+    private final Stage stage;
+    private final List<StagedColumn> columns = new ArrayList<>();
+    private final String andLive;
+    private final Fence.Row claimed;
+    private final List<ExportState.Listed> listedAtClaim;
+    private final AtomicInteger openLoads = new AtomicInteger();
+
+    // Commits come one at a time, but from different threads.
+    private final Set<String> listedNetworks = new HashSet<>();
+    private Fence.Row recorded;
+    private boolean failed;
+
+    SnowflakeWriter(
+            Account account,
+            Shape shape,
+            Map<String, StoredColumn> stored,
+            Fence.Row claimed,
+            List<ExportState.Listed> listed) {
+        this.account = account;
+        this.shape = shape;
+        this.claimed = claimed;
+        names = shape.names();
+        stage = account.stage(names);
+        andLive = shape.andLive(stored);
+        recorded = claimed;
+        listedAtClaim = listed;
+        listed.forEach(row -> listedNetworks.add(row.network()));
+        for (Column column : shape.columns()) {
+            columns.add(new StagedColumn(column, columns.size(), Objects.requireNonNull(stored.get(column.name()))));
+        }
+    }
+
+    /** Does what a predecessor may have died before doing. */
+    void tidyUp() {
+        ledger().map(ledger -> ExportState.Entry.of(names, shape.layout(), claimed, ledger))
+                .filter(entry -> !entry.isShownBy(listedAtClaim))
+                .ifPresent(account.publisher()::publish);
+        stage.removeBefore(claimed.epoch());
+        Spool.sweep();
+    }
+
+    @Override
+    public Optional<Ledger> ledger() {
+        return Optional.ofNullable(claimed.ledger());
+    }
+
+    @Override
+    public Load begin(Correction correction) {
+        openLoads.incrementAndGet();
+        return new StagedLoad(correction);
+    }
+
+    @Override
+    public Optional<Load> tryBeginNext() {
+        return openLoads.get() < MAX_OPEN_LOADS ? Optional.of(begin(Correction.NONE)) : Optional.empty();
+    }
+
+    @Override
+    public synchronized boolean isCurrent() {
+        account.retireSessions(names);
+        return account.call(
+                names,
+                session -> Catalog.exists(session, names.table())
+                        && Catalog.exists(session, names.fence())
+                        && new Fence(session, names.fence()).read().isSameState(recorded));
+    }
+
+    @Override
+    public void close() {
+        account.publisher().await(names.table(), PUBLISH_WAIT);
+        account.retireSessions(names);
+        account.retireStageSessions(names);
+    }
+
+    private synchronized Outcome commit(StagedLoad load, Ledger ledger, List<BlockDigest> digests) {
+        if (failed) {
+            return new Outcome.Rejected(new Fault(
+                    DestinationError.DESTINATION_FENCED,
+                    "An earlier load of " + names.table() + " failed, so the table must be claimed again."));
+        }
+        failed = true;
+        Transaction transaction = new Transaction(load, ledger, digests);
+        try {
+            load.finish();
+            recorded = account.call(names, transaction::run);
+        } catch (BlockferryException e) {
+            return transaction.commitSent ? new Outcome.Unknown(e.fault()) : new Outcome.Rejected(e.fault());
+        }
+        failed = false;
+        ExportState.Entry entry = ExportState.Entry.of(names, shape.layout(), recorded, ledger);
+        if (!listedNetworks.isEmpty()) {
+            account.publisher().publish(entry);
+        }
+        listedNetworks.addAll(entry.blocks().keySet());
+        return new Outcome.Committed(transaction.rowsRetired);
+    }
+
+    /** Holds no DDL and no PUT, and retries no statement: after any surprise it is rolled back. */
+    private final class Transaction {
+        private final StagedLoad load;
+        private final Ledger ledger;
+        private final List<BlockDigest> digests;
+        private long rowsRetired;
+        private boolean commitSent;
+
+        Transaction(StagedLoad load, Ledger ledger, List<BlockDigest> digests) {
+            this.load = load;
+            this.ledger = ledger;
+            this.digests = digests;
+        }
+
+        Fence.Row run(Session session) {
+            Fence fence = new Fence(session, names.fence());
+            History history = new History(session, names);
+            fence.lock(recorded);
+            correct(session, history);
+            load.files.copyInto(session, names.table());
+            history.addDigests(digests);
+            Ledger previous = recorded.ledger();
+            if (previous == null
+                    || previous.horizon() != ledger.horizon()
+                    || digests.stream().anyMatch(digest -> digest.block() < ledger.horizon())) {
+                history.pruneDigests(ledger.horizon());
+            }
+            boolean hasRows = load.files.rows() > 0
+                    || (previous == null || rowsRetired > 0
+                            ? Survey.countRows(session, names.table()) > 0
+                            : recorded.hasRows());
+            Fence.Row next = recorded.recording(ledger, hasRows);
+            ExportState.Entry.of(names, shape.layout(), next, ledger).insert(session, listedNetworks);
+            fence.write(recorded, next);
+            commitSent = true;
+            fence.commit();
+            return next;
+        }
+
+        private void correct(Session session, History history) {
+            String delete = "DELETE FROM " + names.table().sql();
+            switch (load.correction) {
+                case Correction.None _ -> {}
+                case Correction.Reorg reorg -> {
+                    BlockRange blocks = new BlockRange(reorg.forkBlock(), Long.MAX_VALUE);
+                    if (shape.layout().policy() != ReorgPolicy.APPEND) {
+                        String flag = "UPDATE %s SET %s = CURRENT_TIMESTAMP()"
+                                .formatted(names.table().sql(), Sql.quote(Shape.DELETED_AT));
+                        retire(session, shape.softDeletes() ? flag : delete, blocks);
+                    }
+                    history.dropDigests(blocks);
+                    history.logReorg(reorg, rowsRetired, recorded.sequence() + 1);
+                }
+                case Correction.Erase(BlockRange blocks) -> {
+                    retire(session, delete, blocks);
+                    history.dropDigests(blocks);
+                }
+                case Correction.Redigest(BlockRange blocks) -> history.dropDigests(blocks);
+            }
+        }
+
+        /** Counts first, because a resent statement reports only what its second run changed. */
+        private void retire(Session session, String statement, BlockRange blocks) {
+            String where = SnowflakeRows.where(blocks) + andLive;
+            rowsRetired = session.number("SELECT COUNT(*) FROM " + names.table().sql() + where);
+            session.update(statement + where);
+        }
+    }
+
+    private final class StagedLoad implements Load {
+        private final Correction correction;
+        private final StagedFiles files = new StagedFiles(stage, claimed.epoch(), columns, account.fileBytes());
+        private @Nullable BlockferryException failure;
+        private boolean closed;
+
+        StagedLoad(Correction correction) {
+            this.correction = correction;
+        }
+
+        @Override
+        public void write(VectorSchemaRoot batch) {
+            staging(() -> files.write(batch, account.allocator()));
+        }
+
+        @Override
+        public Losses finish() {
+            staging(files::flush);
+            return Losses.NONE;
+        }
+
+        @Override
+        public Outcome commit(Ledger ledger, List<BlockDigest> digests) {
+            return SnowflakeWriter.this.commit(this, ledger, digests);
+        }
+
+        @Override
+        public void close() {
+            if (!closed) {
+                closed = true;
+                files.close();
+                openLoads.decrementAndGet();
+            }
+        }
+
+        /** A load that has lost a batch must never commit the others. */
+        private void staging(Runnable step) {
+            if (failure != null) {
+                throw failure;
+            }
+            try {
+                step.run();
+            } catch (BlockferryException e) {
+                failure = e;
+                throw e;
+            }
+        }
+    }
+}

@@ -1,0 +1,205 @@
+package dev.blockferry.snowflake;
+
+import dev.blockferry.destination.DestinationError;
+import dev.blockferry.destination.Ledger;
+import dev.blockferry.error.BlockferryException;
+import dev.blockferry.snowflake.Catalog.StoredColumn;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What exists of a table and its state, and whether they agree. Taking one writes nothing. It is exact only if the
+ * fence was locked meanwhile, or is unchanged afterwards.
+ *
+ * @param data the objects near the table; empty if its schema is missing
+ * @param state the objects in the state schema, likewise
+ * @param listed the table's rows in {@code AMP_EXPORT_STATE}
+ */
+record Survey(
+        TableNames names,
+        Optional<Map<String, Catalog.Entry>> data,
+        Optional<Map<String, Catalog.Entry>> state,
+        Fence.@Nullable Row fence,
+        List<ExportState.Listed> listed) {
+
+    /** Refuses state that is not this release's, and a table that is another owner's. */
+    static Survey take(Session session, TableNames names, Fence.Owner owner) {
+        var state = Catalog.objects(session, names.state(), "");
+        boolean hasState = entry(state, names.state()).isPresent();
+        if (hasState) {
+            ExportState.checkOurs(session, names.state());
+        }
+        var data = Catalog.objects(session, names.table(), names.table().name());
+        Fence.Row fence = entry(data, names.fence()).isPresent() ? new Fence(session, names.fence()).read() : null;
+        Survey survey = new Survey(names, data, state, fence, hasState ? ExportState.read(session, names) : List.of());
+        survey.checkOwner(session, owner);
+        return survey;
+    }
+
+    /** Looks again at what may have changed before the lock was taken. All of the state exists by then. */
+    Survey underLock(Session session, Fence.Row locked, Fence.Owner owner) {
+        Survey survey = new Survey(
+                names,
+                Catalog.objects(session, names.table(), names.table().name()),
+                state,
+                locked,
+                ExportState.read(session, names));
+        survey.checkOwner(session, owner);
+        return survey;
+    }
+
+    boolean hasTable() {
+        return entry(data, names.table()).isPresent();
+    }
+
+    boolean hasDigests() {
+        return entry(data, names.digests()).isPresent();
+    }
+
+    Optional<Catalog.Entry> table() {
+        return entry(data, names.table());
+    }
+
+    boolean hasOurLiveView() {
+        return entry(data, names.liveView())
+                .filter(view -> view.comment().equals(Shape.LIVE_VIEW_COMMENT))
+                .isPresent();
+    }
+
+    /** The recorded position, unless the user has voided it. */
+    Optional<Ledger> ledger() {
+        return fence == null || listed.isEmpty() ? Optional.empty() : Optional.ofNullable(fence.ledger());
+    }
+
+    /** The table's columns, none if it is missing. Refuses names that something else has taken. */
+    Map<String, StoredColumn> columns(Session session, Shape shape) {
+        if (shape.softDeletes() && entry(data, names.liveView()).isPresent() && !hasOurLiveView()) {
+            throw Sql.unsupported(
+                    "table", names.table().name(), "soft-delete needs the name of " + names.liveView() + " for a view");
+        }
+        if (table().filter(entry -> !entry.isTable()).isPresent()) {
+            throw new BlockferryException(
+                    DestinationError.SCHEMA_MISMATCH,
+                    names.table() + " is a view. Drop it, or export under another name.");
+        }
+        return hasTable() ? Catalog.columns(session, names.table()) : Map.of();
+    }
+
+    boolean hasRows(Session session) {
+        return hasTable() && countRows(session, names.table()) > 0;
+    }
+
+    /** Snowflake answers this from metadata. */
+    static long countRows(Session session, ObjectName table) {
+        return session.number("SELECT COUNT(*) FROM " + table.sql());
+    }
+
+    Optional<BlockferryException> disagreement(Session session) {
+        String afresh = " Reset the export, or drop the table and delete its rows from " + names.state() + ".";
+        if (listed.isEmpty()) {
+            return hasRows(session)
+                    ? mismatch("has rows but no recorded position. Adopt it, reset the export, or drop the table.")
+                    : Optional.empty();
+        }
+        if (fence == null || fence.ledger() == null) {
+            return mismatch("is listed with a position, but " + names.fence() + " records none." + afresh);
+        }
+        if (!hasTable()) {
+            return mismatch("has a recorded position, but was dropped or is hidden from the role." + afresh);
+        }
+        if (fence.hasRows() && !hasRows(session)) {
+            return mismatch("is empty, though rows were exported to it." + afresh);
+        }
+        return hasDigests()
+                ? Optional.empty()
+                : mismatch("has lost " + names.digests() + ", which finds reorgs. Undrop that." + afresh);
+    }
+
+    /** For a survey that was taken without the lock: what a commit in between explains is no disagreement. */
+    void checkAgreementUnlocked(Session session, Fence.Owner owner) {
+        Optional<BlockferryException> found = disagreement(session);
+        if (found.isPresent()) {
+            Fence.Row later = take(session, names, owner).fence();
+            if (later == null || (fence == null ? later.ledger() == null : later.isSameState(fence))) {
+                throw found.get();
+            }
+        }
+    }
+
+    /** The DDL for what is missing of the state. */
+    List<String> createState(Session session, Fence.Owner owner) {
+        List<String> ddl = new ArrayList<>();
+        if (data.isEmpty()) {
+            ddl.add("CREATE SCHEMA IF NOT EXISTS " + names.table().schemaSql());
+        }
+        if (state.isEmpty() && !names.state().schema().equals(names.table().schema())) {
+            ddl.add("CREATE SCHEMA IF NOT EXISTS " + names.state().schemaSql());
+        }
+        if (entry(state, names.state()).isEmpty()) {
+            ddl.add(ExportState.create(names));
+        }
+        if (entry(state, names.reorgs()).isEmpty()) {
+            ddl.add(History.createReorgs(names));
+        }
+        if (entry(state, names.completeBlocks()).isEmpty()) {
+            ddl.add(ExportState.createCompleteBlocks(names));
+        }
+        if (state.isEmpty() || !Stage.exists(session, names.stage())) {
+            ddl.add(Stage.create(names.stage()));
+        }
+        if (!hasDigests()) {
+            ddl.add(History.createDigests(names));
+        }
+        if (fence == null) {
+            ddl.add(Fence.create(names.fence(), owner));
+        }
+        return ddl;
+    }
+
+    /** The DDL for what is missing of the table, given its columns. */
+    List<String> createTable(Shape shape, Map<String, StoredColumn> stored) {
+        List<String> ddl = new ArrayList<>();
+        if (!hasTable()) {
+            ddl.add(shape.createTable());
+        } else if (shape.softDeletes() && !stored.containsKey(Shape.DELETED_AT)) {
+            ddl.add(shape.addDeletedAt());
+        }
+        if (shape.softDeletes() && !(hasTable() && hasOurLiveView())) {
+            ddl.add(Shape.createLiveView(
+                    names,
+                    hasTable()
+                            ? stored.keySet()
+                            : shape.columns().stream().map(Column::name).toList()));
+        }
+        return ddl;
+    }
+
+    /** The fence is the table's mark, so it binds only as long as the table that it was made for is there. */
+    private void checkOwner(Session session, Fence.Owner owner) {
+        if (fence == null || fence.owner().equals(owner) || !hasTable()) {
+            return;
+        }
+        boolean madeAnew = fence.owner().stateSchema().equals(owner.stateSchema())
+                && fence.hasRows()
+                && listed.isEmpty()
+                && !hasRows(session);
+        if (!madeAnew) {
+            throw new BlockferryException(
+                    DestinationError.DESTINATION_TABLE_OWNED,
+                    "%s belongs to the export of %s. Export under another name or to another data_schema."
+                            .formatted(names.table(), fence.owner()));
+        }
+    }
+
+    private Optional<BlockferryException> mismatch(String finding) {
+        return Optional.of(new BlockferryException(
+                DestinationError.DESTINATION_STATE_MISMATCH, "Table " + names.table() + " " + finding));
+    }
+
+    private static Optional<Catalog.Entry> entry(Optional<Map<String, Catalog.Entry>> objects, ObjectName name) {
+        return objects.map(found -> found.get(name.name()));
+    }
+}
