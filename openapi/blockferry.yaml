@@ -1,57 +1,60 @@
 openapi: 3.0.1
 info:
+  title: Blockferry
   description: |-
     Copies blockchain tables into PostgreSQL and Snowflake and keeps them equal to the chain.
 
     Register a provider and a dataset, then create a job. An unknown field in a request is refused, and null in an optional field means absent. A body may have at most 4 MiB.
-  title: Blockferry
   version: "1"
 servers:
-- description: The server of this document
-  url: /
+- url: /
+  description: The server of this document
 security:
 - bearer: []
 tags:
-- description: Versioned sets of source tables.
-  name: Datasets
-- description: "Named destinations: a PostgreSQL or Snowflake database and two of\
+- name: Datasets
+  description: Versioned sets of source tables.
+- name: Providers
+  description: "Named destinations: a PostgreSQL or Snowflake database and two of\
     \ its schemas."
-  name: Providers
-- description: "The process that answers, and the caller's rights."
-  name: Service
+- name: Service
+  description: "The process that answers, and the caller's rights."
 paths:
   /datasets:
     get:
+      tags:
+      - Datasets
+      summary: List datasets
       operationId: listDatasets
       responses:
         "200":
+          description: OK
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/DatasetList"
-          description: OK
         "401":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "403":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`FORBIDDEN`'
-        "503":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ApiError"
+        "503":
           description: '`CONTROL_DATABASE_UNAVAILABLE`'
-      summary: List datasets
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+    post:
       tags:
       - Datasets
-    post:
+      summary: Register a version of a dataset
       description: Lists the source's tables and pins their revisions. Registering
         a version again moves its source or names other revisions; its hash and its
         other pins stay.
@@ -59,6 +62,8 @@ paths:
       requestBody:
         content:
           application/json:
+            schema:
+              $ref: "#/components/schemas/DatasetRegistration"
             examples:
               Amp folder:
                 value:
@@ -77,6 +82,14 @@ paths:
                     kind: amp
                     location: s3://amp-data/acme/eth_mainnet
                     admin_url: http://amp:1610
+              plain Parquet:
+                value:
+                  namespace: acme
+                  name: cryo_logs
+                  version: 1.0.0
+                  source:
+                    kind: parquet
+                    location: /data/cryo
               Arrow Flight:
                 value:
                   namespace: acme
@@ -90,94 +103,84 @@ paths:
                     - blocks
                     - logs
                     token: "${GATEWAY_TOKEN}"
-              plain Parquet:
-                value:
-                  namespace: acme
-                  name: cryo_logs
-                  version: 1.0.0
-                  source:
-                    kind: parquet
-                    location: /data/cryo
-            schema:
-              $ref: "#/components/schemas/DatasetRegistration"
         required: true
       responses:
         "201":
+          description: Created
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/Dataset"
-          description: Created
         "400":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: "`INVALID_BODY`, `INVALID_MANIFEST`, `SECRET_NOT_ALLOWED`,\
             \ `SECRET_UNAVAILABLE`, `SOURCE_INVALID`, `SOURCE_NOT_ALLOWED`, `SOURCE_UNSUPPORTED`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "401":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "403":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "404":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`TABLE_NOT_FOUND`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "409":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: "`DATASET_IN_USE`, `DATASET_VERSION_EXISTS`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "413":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`BODY_TOO_LARGE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "415":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`UNSUPPORTED_MEDIA_TYPE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "502":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`SOURCE_UNREACHABLE`'
-        "503":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ApiError"
+        "503":
           description: '`CONTROL_DATABASE_UNAVAILABLE`'
-      summary: Register a version of a dataset
-      tags:
-      - Datasets
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
   /datasets/{namespace}/{name}:
     delete:
+      tags:
+      - Datasets
+      summary: Delete every version of a dataset
       description: Its files and exported tables stay.
       operationId: deleteDataset
       parameters:
-      - in: path
-        name: namespace
+      - name: namespace
+        in: path
         required: true
         schema:
           type: string
-      - in: path
-        name: name
+      - name: name
+        in: path
         required: true
         schema:
           type: string
@@ -185,308 +188,1360 @@ paths:
         "204":
           description: No Content
         "401":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "403":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "404":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`DATASET_NOT_FOUND`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "409":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`DATASET_IN_USE`'
-        "503":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ApiError"
+        "503":
           description: '`CONTROL_DATABASE_UNAVAILABLE`'
-      summary: Delete every version of a dataset
-      tags:
-      - Datasets
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
   /datasets/{namespace}/{name}/versions:
     get:
+      tags:
+      - Datasets
+      summary: List the versions of a dataset
       operationId: listDatasetVersions
       parameters:
-      - in: path
-        name: namespace
+      - name: namespace
+        in: path
         required: true
         schema:
           type: string
-      - in: path
-        name: name
+      - name: name
+        in: path
         required: true
         schema:
           type: string
       responses:
         "200":
+          description: OK
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/DatasetVersionList"
-          description: OK
         "401":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "403":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "404":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`DATASET_NOT_FOUND`'
-        "503":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ApiError"
+        "503":
           description: '`CONTROL_DATABASE_UNAVAILABLE`'
-      summary: List the versions of a dataset
-      tags:
-      - Datasets
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
   /datasets/{namespace}/{name}/versions/{revision}:
-    delete:
-      description: Its files and exported tables stay.
-      operationId: deleteDatasetVersion
-      parameters:
-      - in: path
-        name: namespace
-        required: true
-        schema:
-          type: string
-      - in: path
-        name: name
-        required: true
-        schema:
-          type: string
-      - description: "A version, a manifest hash, or latest."
-        example: 1.0.0
-        in: path
-        name: revision
-        required: true
-        schema:
-          type: string
-      responses:
-        "204":
-          description: No Content
-        "401":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
-          description: '`UNAUTHENTICATED`'
-        "403":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
-          description: '`FORBIDDEN`'
-        "404":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
-          description: '`DATASET_NOT_FOUND`'
-        "409":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
-          description: '`DATASET_IN_USE`'
-        "503":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
-          description: '`CONTROL_DATABASE_UNAVAILABLE`'
-      summary: Delete a version of a dataset
+    get:
       tags:
       - Datasets
-    get:
+      summary: Get a version of a dataset
       operationId: getDataset
       parameters:
-      - in: path
-        name: namespace
-        required: true
-        schema:
-          type: string
-      - in: path
-        name: name
-        required: true
-        schema:
-          type: string
-      - description: "A version, a manifest hash, or latest."
-        example: latest
+      - name: namespace
         in: path
-        name: revision
         required: true
         schema:
           type: string
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: revision
+        in: path
+        description: "A version, a manifest hash, or latest."
+        required: true
+        schema:
+          type: string
+        example: latest
       responses:
         "200":
+          description: OK
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/Dataset"
-          description: OK
         "401":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "403":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "404":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`DATASET_NOT_FOUND`'
-        "503":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ApiError"
+        "503":
           description: '`CONTROL_DATABASE_UNAVAILABLE`'
-      summary: Get a version of a dataset
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+    delete:
       tags:
       - Datasets
+      summary: Delete a version of a dataset
+      description: Its files and exported tables stay.
+      operationId: deleteDatasetVersion
+      parameters:
+      - name: namespace
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: revision
+        in: path
+        description: "A version, a manifest hash, or latest."
+        required: true
+        schema:
+          type: string
+        example: 1.0.0
+      responses:
+        "204":
+          description: No Content
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "404":
+          description: '`DATASET_NOT_FOUND`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "409":
+          description: '`DATASET_IN_USE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: '`CONTROL_DATABASE_UNAVAILABLE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
   /datasets/{namespace}/{name}/versions/{revision}/manifest:
     get:
+      tags:
+      - Datasets
+      summary: Get the manifest that a version was registered with
       operationId: getDatasetManifest
       parameters:
-      - in: path
-        name: namespace
-        required: true
-        schema:
-          type: string
-      - in: path
-        name: name
-        required: true
-        schema:
-          type: string
-      - description: "A version, a manifest hash, or latest."
-        example: latest
+      - name: namespace
         in: path
-        name: revision
         required: true
         schema:
           type: string
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: revision
+        in: path
+        description: "A version, a manifest hash, or latest."
+        required: true
+        schema:
+          type: string
+        example: latest
       responses:
         "200":
+          description: OK
           content:
             application/json:
               schema:
                 type: object
                 additionalProperties: true
                 description: An Amp manifest.
-          description: OK
         "401":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "403":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "404":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: "`DATASET_NOT_FOUND`, `MANIFEST_NOT_FOUND`"
-        "503":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ApiError"
+        "503":
           description: '`CONTROL_DATABASE_UNAVAILABLE`'
-      summary: Get the manifest that a version was registered with
-      tags:
-      - Datasets
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
   /healthz:
     get:
+      tags:
+      - Service
+      summary: Check that the process is alive
       description: Does not depend on any database.
       operationId: getHealth
       responses:
         "200":
+          description: OK
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/Health"
-          description: OK
       security: []
-      summary: Check that the process is alive
+  /jobs:
+    get:
       tags:
-      - Service
+      - Jobs
+      summary: "List jobs, newest first"
+      operationId: listJobs
+      parameters:
+      - name: status
+        in: query
+        description: "active, terminal, all, or a comma-separated list of statuses."
+        required: false
+        schema:
+          type: string
+          default: active
+      - name: limit
+        in: query
+        description: At most 1000.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          default: 50
+      - name: last_job_id
+        in: query
+        required: false
+        schema:
+          type: integer
+          format: int64
+          nullable: true
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/JobList"
+        "400":
+          description: "`INVALID_QUERY_PARAMETERS`, `LIMIT_INVALID`, `LIMIT_TOO_LARGE`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: '`CONTROL_DATABASE_UNAVAILABLE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+    post:
+      tags:
+      - Jobs
+      summary: Start an export
+      description: A table that already has a position continues from it.
+      operationId: createJob
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/CreateJobRequest"
+            examples:
+              follow every table:
+                value:
+                  kind: adbc
+                  dataset_namespace: acme
+                  dataset_name: eth_mainnet
+                  version: latest
+                  provider: warehouse
+              a range of one table:
+                value:
+                  kind: adbc
+                  dataset_namespace: acme
+                  dataset_name: eth_mainnet
+                  version: 1.0.0
+                  provider: warehouse
+                  tables:
+                  - blocks
+                  start_block: 24000050
+                  end_block: "24000099"
+              chosen columns under another name:
+                value:
+                  kind: adbc
+                  dataset_namespace: acme
+                  dataset_name: eth_mainnet
+                  version: 1.0.0
+                  provider: warehouse
+                  tables:
+                  - logs
+                  table_options:
+                    logs:
+                      columns:
+                      - address
+                      - topic0
+                      - data
+                      target_name: event_logs
+                  confirmations: 12
+        required: true
+      responses:
+        "202":
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/JobCreated"
+        "400":
+          description: "`ADBC_BLOCK_BOUNDS_MULTI_NETWORK`, `ADBC_START_AFTER_END_BLOCK`,\
+            \ `COLUMN_NOT_FOUND`, `END_BLOCK_UNRESOLVED`, `INVALID_BODY`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "404":
+          description: "`DATASET_NOT_FOUND`, `PROVIDER_NOT_FOUND`, `TABLE_NOT_FOUND`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "409":
+          description: "`ACTIVE_JOB_CONFLICT`, `ADBC_TABLE_IN_USE`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "413":
+          description: '`BODY_TOO_LARGE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "415":
+          description: '`UNSUPPORTED_MEDIA_TYPE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: '`CONTROL_DATABASE_UNAVAILABLE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+    delete:
+      tags:
+      - Jobs
+      summary: Delete finished jobs
+      description: Their tables and positions stay.
+      operationId: pruneJobs
+      parameters:
+      - name: status
+        in: query
+        description: "terminal, or a comma-separated list of completed, stopped and\
+          \ fatal."
+        required: false
+        schema:
+          type: string
+          default: terminal
+      responses:
+        "204":
+          description: No Content
+        "400":
+          description: '`INVALID_QUERY_PARAMETERS`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: '`CONTROL_DATABASE_UNAVAILABLE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+  /jobs/dry-run:
+    post:
+      tags:
+      - Jobs
+      summary: "Show what an export would do, and write nothing"
+      operationId: dryRunJob
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/CreateJobRequest"
+            examples:
+              every table:
+                value:
+                  kind: adbc
+                  dataset_namespace: acme
+                  dataset_name: eth_mainnet
+                  version: latest
+                  provider: warehouse
+        required: true
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DryRunReport"
+        "400":
+          description: "`ADBC_BLOCK_BOUNDS_MULTI_NETWORK`, `ADBC_START_AFTER_END_BLOCK`,\
+            \ `COLUMN_NOT_FOUND`, `END_BLOCK_UNRESOLVED`, `INVALID_BODY`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "404":
+          description: "`DATASET_NOT_FOUND`, `PROVIDER_NOT_FOUND`, `TABLE_NOT_FOUND`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "413":
+          description: '`BODY_TOO_LARGE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "415":
+          description: '`UNSUPPORTED_MEDIA_TYPE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: '`CONTROL_DATABASE_UNAVAILABLE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+  /jobs/{id}:
+    get:
+      tags:
+      - Jobs
+      summary: Get a job
+      operationId: getJob
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int64
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+        "400":
+          description: '`INVALID_JOB_ID`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "404":
+          description: '`JOB_NOT_FOUND`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: '`CONTROL_DATABASE_UNAVAILABLE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+    delete:
+      tags:
+      - Jobs
+      summary: Delete a finished job
+      description: Its tables and their positions stay.
+      operationId: deleteJob
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int64
+      responses:
+        "204":
+          description: No Content
+        "400":
+          description: '`INVALID_JOB_ID`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "409":
+          description: '`JOB_CONFLICT`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: '`CONTROL_DATABASE_UNAVAILABLE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+  /jobs/{id}/events:
+    get:
+      tags:
+      - Jobs
+      summary: "List a job's events, oldest first"
+      description: About the last 1000 are kept.
+      operationId: listJobEvents
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int64
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/JobEventList"
+        "400":
+          description: '`INVALID_JOB_ID`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "404":
+          description: '`JOB_NOT_FOUND`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: '`CONTROL_DATABASE_UNAVAILABLE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+  /jobs/{id}/events/{event_id}:
+    get:
+      tags:
+      - Jobs
+      summary: Get one of a job's events
+      operationId: getJobEvent
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int64
+      - name: event_id
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int64
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/JobEvent"
+        "400":
+          description: '`INVALID_JOB_ID`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "404":
+          description: "`EVENT_NOT_FOUND`, `JOB_NOT_FOUND`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: '`CONTROL_DATABASE_UNAVAILABLE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+  /jobs/{id}/history:
+    get:
+      tags:
+      - Jobs
+      summary: Get each table's lag and throughput over time
+      operationId: getJobHistory
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int64
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/JobHistory"
+        "400":
+          description: '`INVALID_JOB_ID`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "404":
+          description: '`JOB_NOT_FOUND`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: '`CONTROL_DATABASE_UNAVAILABLE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+  /jobs/{id}/progress:
+    get:
+      tags:
+      - Jobs
+      summary: Get each table's progress
+      description: Sends nothing to the destination.
+      operationId: getJobProgress
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int64
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/JobProgress"
+        "400":
+          description: '`INVALID_JOB_ID`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "404":
+          description: '`JOB_NOT_FOUND`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: '`CONTROL_DATABASE_UNAVAILABLE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+  /jobs/{id}/repair:
+    post:
+      tags:
+      - Operations
+      summary: Rewrite the ranges that differ from the source
+      description: "While the job runs, the repair takes turns with its microbatches.\
+        \ Refused while another job writes the table."
+      operationId: repairJob
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int64
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/OperationRequest"
+            examples:
+              a range of one table:
+                value:
+                  tables:
+                  - logs
+                  start_block: 24000050
+                  end_block: 24000099
+      responses:
+        "202":
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/OperationCreated"
+        "400":
+          description: "`ADBC_START_AFTER_END_BLOCK`, `INVALID_BODY`, `INVALID_JOB_ID`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "404":
+          description: "`DATASET_NOT_FOUND`, `JOB_NOT_FOUND`, `PROVIDER_NOT_FOUND`,\
+            \ `TABLE_NOT_FOUND`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "409":
+          description: "`ADBC_TABLE_IN_USE`, `PROVIDER_CHANGED`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "413":
+          description: '`BODY_TOO_LARGE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "415":
+          description: '`UNSUPPORTED_MEDIA_TYPE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: '`CONTROL_DATABASE_UNAVAILABLE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+  /jobs/{id}/reset:
+    post:
+      tags:
+      - Operations
+      summary: Empty a job's tables and forget their positions
+      description: "Views, grants and indexes stay. Refused while any job writes the\
+        \ table."
+      operationId: resetJob
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int64
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ResetRequest"
+            examples:
+              one table:
+                value:
+                  tables:
+                  - logs
+      responses:
+        "202":
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/OperationCreated"
+        "400":
+          description: "`INVALID_BODY`, `INVALID_JOB_ID`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "404":
+          description: "`DATASET_NOT_FOUND`, `JOB_NOT_FOUND`, `PROVIDER_NOT_FOUND`,\
+            \ `TABLE_NOT_FOUND`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "409":
+          description: "`ADBC_TABLE_IN_USE`, `PROVIDER_CHANGED`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "413":
+          description: '`BODY_TOO_LARGE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "415":
+          description: '`UNSUPPORTED_MEDIA_TYPE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: '`CONTROL_DATABASE_UNAVAILABLE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+  /jobs/{id}/stop:
+    put:
+      tags:
+      - Jobs
+      summary: Stop a job
+      description: "Returns at once. When the job's status is STOPPED, it writes nothing\
+        \ more. Stopping a finished job changes nothing."
+      operationId: stopJob
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int64
+      - name: force
+        in: query
+        description: Ends it without waiting until its last worker is fenced in the
+          destination. Only for a destination that is gone for good.
+        required: false
+        schema:
+          type: boolean
+          default: false
+      responses:
+        "200":
+          description: OK
+        "400":
+          description: "`INVALID_JOB_ID`, `INVALID_QUERY_PARAMETERS`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "404":
+          description: '`JOB_NOT_FOUND`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: '`CONTROL_DATABASE_UNAVAILABLE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+  /jobs/{id}/verify:
+    post:
+      tags:
+      - Operations
+      summary: Compare a job's tables with their source
+      description: Only reads. The job may be running.
+      operationId: verifyJob
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int64
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/OperationRequest"
+            examples:
+              every table:
+                value: {}
+              a range of one table:
+                value:
+                  tables:
+                  - logs
+                  start_block: 24000050
+                  end_block: 24000099
+      responses:
+        "202":
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/OperationCreated"
+        "400":
+          description: "`ADBC_START_AFTER_END_BLOCK`, `INVALID_BODY`, `INVALID_JOB_ID`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "404":
+          description: "`DATASET_NOT_FOUND`, `JOB_NOT_FOUND`, `PROVIDER_NOT_FOUND`,\
+            \ `TABLE_NOT_FOUND`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "409":
+          description: '`PROVIDER_CHANGED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "413":
+          description: '`BODY_TOO_LARGE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "415":
+          description: '`UNSUPPORTED_MEDIA_TYPE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: '`CONTROL_DATABASE_UNAVAILABLE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+  /operations:
+    get:
+      tags:
+      - Operations
+      summary: "List operations, newest first"
+      operationId: listOperations
+      parameters:
+      - name: job_id
+        in: query
+        required: false
+        schema:
+          type: integer
+          format: int64
+          nullable: true
+      - name: status
+        in: query
+        description: "active, terminal, all, or a comma-separated list of statuses."
+        required: false
+        schema:
+          type: string
+          default: all
+      - name: limit
+        in: query
+        description: At most 1000.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          default: 50
+      - name: last_operation_id
+        in: query
+        required: false
+        schema:
+          type: integer
+          format: int64
+          nullable: true
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/OperationList"
+        "400":
+          description: "`INVALID_QUERY_PARAMETERS`, `LIMIT_INVALID`, `LIMIT_TOO_LARGE`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: '`CONTROL_DATABASE_UNAVAILABLE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+  /operations/{id}:
+    get:
+      tags:
+      - Operations
+      summary: "Get an operation, with its progress and findings"
+      operationId: getOperation
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int64
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Operation"
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "404":
+          description: '`OPERATION_NOT_FOUND`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: '`CONTROL_DATABASE_UNAVAILABLE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+  /operations/{id}/stop:
+    put:
+      tags:
+      - Operations
+      summary: Stop an operation
+      description: What a repair has mended stays mended.
+      operationId: stopOperation
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int64
+      - name: force
+        in: query
+        description: Ends it without waiting until its last worker is fenced in the
+          destination. Only for a destination that is gone for good.
+        required: false
+        schema:
+          type: boolean
+          default: false
+      responses:
+        "200":
+          description: OK
+        "400":
+          description: '`INVALID_QUERY_PARAMETERS`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "404":
+          description: '`OPERATION_NOT_FOUND`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: '`CONTROL_DATABASE_UNAVAILABLE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
   /providers:
     get:
+      tags:
+      - Providers
+      summary: List providers
       operationId: listProviders
       responses:
         "200":
+          description: OK
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ProviderList"
-          description: OK
         "401":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "403":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`FORBIDDEN`'
-        "503":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ApiError"
+        "503":
           description: '`CONTROL_DATABASE_UNAVAILABLE`'
-      summary: List providers
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+    post:
       tags:
       - Providers
-    post:
+      summary: Register a provider
       description: Does not contact the destination. Repeating the same request changes
         nothing.
       operationId: registerProvider
       requestBody:
         content:
           application/json:
+            schema:
+              $ref: "#/components/schemas/Provider"
             examples:
               postgres:
                 value:
@@ -504,162 +1559,117 @@ paths:
                   database: CHAIN
                   data_schema: ETH
                   private_key: "${file:snowflake.p8}"
-            schema:
-              $ref: "#/components/schemas/Provider"
         required: true
       responses:
         "201":
+          description: Created
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/Provider"
-          description: Created
         "400":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: "`INVALID_BODY`, `SECRET_NOT_ALLOWED`, `SECRET_UNAVAILABLE`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "401":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "403":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`FORBIDDEN`'
-        "409":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ApiError"
+        "409":
           description: '`PROVIDER_EXISTS`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "413":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`BODY_TOO_LARGE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "415":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`UNSUPPORTED_MEDIA_TYPE`'
-        "503":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ApiError"
+        "503":
           description: '`CONTROL_DATABASE_UNAVAILABLE`'
-      summary: Register a provider
-      tags:
-      - Providers
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
   /providers/{name}:
-    delete:
-      description: Exported tables and their state stay in the destination.
-      operationId: deleteProvider
-      parameters:
-      - in: path
-        name: name
-        required: true
-        schema:
-          type: string
-      responses:
-        "204":
-          description: No Content
-        "401":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
-          description: '`UNAUTHENTICATED`'
-        "403":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
-          description: '`FORBIDDEN`'
-        "404":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
-          description: '`PROVIDER_NOT_FOUND`'
-        "409":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
-          description: '`PROVIDER_IN_USE`'
-        "503":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
-          description: '`CONTROL_DATABASE_UNAVAILABLE`'
-      summary: Delete a provider
+    get:
       tags:
       - Providers
-    get:
+      summary: "Get a provider, without its secrets"
       operationId: getProvider
       parameters:
-      - in: path
-        name: name
+      - name: name
+        in: path
         required: true
         schema:
           type: string
       responses:
         "200":
+          description: OK
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/Provider"
-          description: OK
         "401":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "403":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "404":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`PROVIDER_NOT_FOUND`'
-        "503":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ApiError"
+        "503":
           description: '`CONTROL_DATABASE_UNAVAILABLE`'
-      summary: "Get a provider, without its secrets"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+    put:
       tags:
       - Providers
-    put:
+      summary: Register or replace a provider
       description: "Running jobs use new credentials from their next connection on.\
         \ While a job is active, the server, the database and the schemas cannot change."
       operationId: replaceProvider
       parameters:
-      - in: path
-        name: name
+      - name: name
+        in: path
         required: true
         schema:
           type: string
       requestBody:
         content:
           application/json:
+            schema:
+              $ref: "#/components/schemas/Provider"
             examples:
               password from a mounted file:
                 value:
@@ -668,169 +1678,286 @@ paths:
                   url: postgresql://loader@db:5432/chain
                   password: "${file:warehouse-password}"
                   data_schema: eth
-            schema:
-              $ref: "#/components/schemas/Provider"
         required: true
       responses:
         "200":
+          description: OK
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/Provider"
-          description: OK
         "400":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: "`INVALID_BODY`, `SECRET_NOT_ALLOWED`, `SECRET_UNAVAILABLE`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "401":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "403":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "409":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`PROVIDER_IN_USE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "413":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`BODY_TOO_LARGE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "415":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`UNSUPPORTED_MEDIA_TYPE`'
-        "503":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ApiError"
+        "503":
           description: '`CONTROL_DATABASE_UNAVAILABLE`'
-      summary: Register or replace a provider
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+    delete:
       tags:
       - Providers
+      summary: Delete a provider
+      description: Exported tables and their state stay in the destination.
+      operationId: deleteProvider
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        "204":
+          description: No Content
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "404":
+          description: '`PROVIDER_NOT_FOUND`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "409":
+          description: '`PROVIDER_IN_USE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: '`CONTROL_DATABASE_UNAVAILABLE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
   /providers/{name}/test:
     post:
+      tags:
+      - Providers
+      summary: Test a provider's connection and grants
       description: "Runs on the controller and leaves nothing behind. A failed check\
         \ is a result, not an error."
       operationId: testProvider
       parameters:
-      - in: path
-        name: name
+      - name: name
+        in: path
         required: true
         schema:
           type: string
       responses:
         "200":
+          description: OK
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ProviderTest"
-          description: OK
         "401":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "403":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "404":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`PROVIDER_NOT_FOUND`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "409":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`DEFINITION_UNREADABLE`'
-        "503":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ApiError"
+        "503":
           description: '`CONTROL_DATABASE_UNAVAILABLE`'
-      summary: Test a provider's connection and grants
-      tags:
-      - Providers
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
   /readyz:
     get:
+      tags:
+      - Service
+      summary: Check that the process has started and reaches the control database
       operationId: getReadiness
       responses:
         "200":
+          description: OK
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/Health"
-          description: OK
         "503":
+          description: "`CONTROL_DATABASE_UNAVAILABLE`, `NOT_READY`"
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ApiError"
-          description: "`CONTROL_DATABASE_UNAVAILABLE`, `NOT_READY`"
       security: []
-      summary: Check that the process has started and reaches the control database
-      tags:
-      - Service
   /session:
     get:
+      tags:
+      - Service
+      summary: Get the kind of authentication and the caller's rights
       description: "Needs no token, but refuses one that is not valid."
       operationId: getSession
       responses:
         "200":
+          description: OK
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/Session"
-          description: OK
         "401":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
         "403":
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/ApiError"
           description: '`FORBIDDEN`'
-        "503":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ApiError"
+        "503":
           description: '`CONTROL_DATABASE_UNAVAILABLE`'
-      summary: Get the kind of authentication and the caller's rights
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+  /workers:
+    get:
       tags:
-      - Service
+      - Workers
+      summary: List workers
+      description: One that died is listed for an hour.
+      operationId: listWorkers
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/WorkerList"
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: '`CONTROL_DATABASE_UNAVAILABLE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+  /workers/{id}:
+    get:
+      tags:
+      - Workers
+      summary: Get a worker
+      operationId: getWorker
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Worker"
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "404":
+          description: '`WORKER_NOT_FOUND`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: '`CONTROL_DATABASE_UNAVAILABLE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
 components:
   schemas:
     ApiError:
+      required:
+      - error_code
+      - error_message
       type: object
-      description: "Why a request was refused, or why a table is not advancing."
       properties:
         error_code:
           type: string
@@ -840,9 +1967,7 @@ components:
           type: string
           description: "The cause and the next step, for people."
           example: Unknown field start_blok.
-      required:
-      - error_code
-      - error_message
+      description: "Why a request was refused, or why a table is not advancing."
     AuthMode:
       type: string
       description: "Under oidc, any configured tokens work too."
@@ -850,42 +1975,159 @@ components:
       - none
       - token
       - oidc
-    Dataset:
+    BlockDifference:
+      required:
+      - duplicate
+      - end_block
+      - missing
+      - start_block
+      - unexpected
       type: object
       properties:
-        manifest_hash:
-          type: string
-          description: "Amp's hash of the manifest, or else one of the name, version\
-            \ and kind."
-          example: 429dc6fc6e9bb3098ddb7e58be857f5f8e00e6f049001cd9ffa7609bdb9597be
-        name:
-          type: string
-          example: eth_mainnet
-        namespace:
-          type: string
-          example: acme
-        revisions:
-          type: object
-          additionalProperties:
-            type: string
-            description: The pinned revision folder of each table that has one.
-          description: The pinned revision folder of each table that has one.
-        source:
-          $ref: "#/components/schemas/DatasetSource"
         start_block:
           type: integer
           format: int64
-          description: The manifest's first block.
+          example: 7
+        end_block:
+          type: integer
+          format: int64
+          example: 7
+        missing:
+          type: integer
+          description: Source rows that the table lacks.
+          format: int64
+        duplicate:
+          type: integer
+          description: Copies of a source row beyond the number that the source has.
+          format: int64
+          example: 3
+        unexpected:
+          type: integer
+          description: Rows that the source does not have at all.
+          format: int64
+    CreateJobRequest:
+      required:
+      - dataset_name
+      - dataset_namespace
+      - kind
+      - provider
+      type: object
+      properties:
+        kind:
+          pattern: adbc
+          type: string
+          example: adbc
+          enum:
+          - adbc
+        dataset_namespace:
+          type: string
+          example: acme
+        dataset_name:
+          type: string
+          example: eth_mainnet
+        manifest_hash:
+          type: string
+          description: The dataset version by its hash. Give this or version.
           nullable: true
-        tables:
-          type: array
-          description: The tables seen so far. Creating a job looks for new ones.
-          items:
-            type: string
-            description: The tables seen so far. Creating a job looks for new ones.
         version:
           type: string
+          description: "The dataset version, or latest."
+          nullable: true
           example: 1.0.0
+        provider:
+          type: string
+          example: warehouse
+        tables:
+          type: array
+          description: All of the dataset's tables if absent or empty.
+          nullable: true
+          example:
+          - blocks
+          items:
+            type: string
+            example: "[\"blocks\"]"
+        table_options:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/TableOptions"
+          description: Options by source table.
+          nullable: true
+        start_block:
+          maximum: 999999999999999999
+          minimum: 0
+          type: integer
+          description: Ignored for a table that already has a position.
+          format: int64
+          nullable: true
+          example: 24000050
+        end_block:
+          type: string
+          nullable: true
+        reorg_policy:
+          type: string
+          description: "What happens to the rows of replaced blocks. Default: replace."
+          nullable: true
+          enum:
+          - replace
+          - soft-delete
+          - append
+        state_heartbeat_secs:
+          maximum: 31536000
+          minimum: 0
+          type: integer
+          description: "Under append, the longest that progress without rows goes\
+            \ unrecorded. Default: 10, or the commit interval if that is longer."
+          format: int64
+          nullable: true
+        confirmations:
+          maximum: 999999999999999999
+          minimum: 0
+          type: integer
+          description: "How many blocks to stay behind the source's head. Default:\
+            \ 0."
+          format: int64
+          nullable: true
+        commit_interval_secs:
+          maximum: 31536000
+          minimum: 0
+          type: integer
+          description: "The least time between two commits of a table that has caught\
+            \ up. Default: the destination's."
+          format: int64
+          nullable: true
+        max_reorg_depth:
+          maximum: 1000000
+          minimum: 0
+          type: integer
+          description: "A deeper reorg stops the table. Default: 10000."
+          format: int64
+          nullable: true
+        max_streams:
+          maximum: 16
+          minimum: 1
+          type: integer
+          description: "How many microbatches of a table's backfill may load at once.\
+            \ Default: 2."
+          format: int32
+          nullable: true
+        max_rows_per_second:
+          minimum: 0
+          type: integer
+          description: "A throttle on each table. Default: 0, which is none."
+          format: int64
+          nullable: true
+        on_version_change:
+          type: string
+          description: "For a table filled from another version of the dataset: refuse\
+            \ (default), continue with new columns added, or rebuild beside it and\
+            \ switch over."
+          nullable: true
+          enum:
+          - refuse
+          - continue
+          - rebuild
+      description: An export of some tables of one dataset through one provider.
+    Dataset:
       required:
       - manifest_hash
       - name
@@ -894,74 +2136,87 @@ components:
       - source
       - tables
       - version
+      type: object
+      properties:
+        namespace:
+          type: string
+          example: acme
+        name:
+          type: string
+          example: eth_mainnet
+        version:
+          type: string
+          example: 1.0.0
+        manifest_hash:
+          type: string
+          description: "Amp's hash of the manifest, or else one of the name, version\
+            \ and kind."
+          example: 429dc6fc6e9bb3098ddb7e58be857f5f8e00e6f049001cd9ffa7609bdb9597be
+        source:
+          $ref: "#/components/schemas/DatasetSource"
+        start_block:
+          type: integer
+          description: The manifest's first block.
+          format: int64
+          nullable: true
+        tables:
+          type: array
+          description: The tables seen so far. Creating a job looks for new ones.
+          items:
+            type: string
+        revisions:
+          type: object
+          additionalProperties:
+            type: string
+          description: The pinned revision folder of each table that has one.
     DatasetList:
+      required:
+      - datasets
       type: object
       properties:
         datasets:
           type: array
           items:
             $ref: "#/components/schemas/DatasetSummary"
-      required:
-      - datasets
     DatasetRegistration:
-      type: object
-      properties:
-        manifest:
-          type: object
-          additionalProperties: true
-          description: An Amp manifest.
-          nullable: true
-        name:
-          type: string
-          description: "Lower-case letters, digits and _, not starting with a digit."
-          example: eth_mainnet
-        namespace:
-          type: string
-          description: "Lower-case letters, digits and _."
-          example: acme
-        revisions:
-          type: object
-          additionalProperties:
-            type: string
-            description: "amp. The revision folder to pin, by table. Default: the\
-              \ one with the greatest name."
-          description: "amp. The revision folder to pin, by table. Default: the one\
-            \ with the greatest name."
-          nullable: true
-        source:
-          $ref: "#/components/schemas/DatasetSource"
-        version:
-          type: string
-          description: A semantic version.
-          example: 1.0.0
       required:
       - name
       - namespace
       - source
       - version
-    DatasetSource:
       type: object
-      description: "Where a dataset's rows are. The secret fields may hold ${VARIABLE}\
-        \ or ${file:NAME}. Replies show a literal secret as ********."
       properties:
-        admin_token:
+        namespace:
           type: string
-          description: "With admin_url, secret. A bearer token."
-        admin_url:
+          description: "Lower-case letters, digits and _."
+          example: acme
+        name:
           type: string
-          description: "amp and flight. A running Amp's admin API, which gives the\
-            \ manifest hash, the tables, the start block and the active revisions."
-        block_column:
+          description: "Lower-case letters, digits and _, not starting with a digit."
+          example: eth_mainnet
+        version:
           type: string
-          description: "parquet. Default: _block_num, block_number or block_num."
-        ca_certificate:
-          type: string
-          description: flight. The PEM text of the certificates that the server's
-            must chain to.
-        dataset:
-          type: string
-          description: "flight, or with admin_url. The dataset's namespace/name@revision\
-            \ in Amp, if it differs."
+          description: A semantic version.
+          example: 1.0.0
+        source:
+          $ref: "#/components/schemas/DatasetSource"
+        manifest:
+          type: object
+          additionalProperties: true
+          description: An Amp manifest.
+          nullable: true
+        revisions:
+          type: object
+          additionalProperties:
+            type: string
+          description: "amp. The revision folder to pin, by table. Default: the one\
+            \ with the greatest name."
+          nullable: true
+    DatasetSource:
+      required:
+      - kind
+      type: object
+      properties:
         kind:
           $ref: "#/components/schemas/SourceKind"
         location:
@@ -969,129 +2224,539 @@ components:
           description: "amp and parquet, required. The folder or s3:// prefix that\
             \ holds one folder per table."
           example: /data/acme/eth_mainnet
+        block_column:
+          type: string
+          description: "parquet. Default: _block_num, block_number or block_num."
+        url:
+          type: string
+          description: "flight, required. grpc://host:port or grpc+tls://host:port."
         tables:
           type: array
           description: "flight. The tables to offer, unless admin_url or a manifest\
             \ names them."
           items:
             type: string
-            description: "flight. The tables to offer, unless admin_url or a manifest\
-              \ names them."
         token:
           type: string
           description: "flight, secret. A bearer token."
-        url:
+        ca_certificate:
           type: string
-          description: "flight, required. grpc://host:port or grpc+tls://host:port."
-      required:
-      - kind
+          description: flight. The PEM text of the certificates that the server's
+            must chain to.
+        admin_url:
+          type: string
+          description: "amp and flight. A running Amp's admin API, which gives the\
+            \ manifest hash, the tables, the start block and the active revisions."
+        admin_token:
+          type: string
+          description: "With admin_url, secret. A bearer token."
+        dataset:
+          type: string
+          description: "flight, or with admin_url. The dataset's namespace/name@revision\
+            \ in Amp, if it differs."
+        max_message_mb:
+          type: integer
+          description: "flight. The largest message to accept, in MiB. Default: 128."
+          format: int32
+      description: "Where a dataset's rows are. The secret fields may hold ${VARIABLE}\
+        \ or ${file:NAME}. Replies show a literal secret as ********."
     DatasetSummary:
-      type: object
-      properties:
-        latest_version:
-          type: string
-          example: 1.0.0
-        name:
-          type: string
-          example: eth_mainnet
-        namespace:
-          type: string
-          example: acme
-        versions:
-          type: array
-          description: Highest first.
-          items:
-            type: string
-            description: Highest first.
       required:
       - latest_version
       - name
       - namespace
       - versions
-    DatasetVersion:
       type: object
-      description: Highest first.
       properties:
-        created_at:
+        namespace:
           type: string
-          format: date-time
-        manifest_hash:
+          example: acme
+        name:
           type: string
-          example: 429dc6fc6e9bb3098ddb7e58be857f5f8e00e6f049001cd9ffa7609bdb9597be
-        updated_at:
-          type: string
-          format: date-time
-        version:
+          example: eth_mainnet
+        versions:
+          type: array
+          description: Highest first.
+          items:
+            type: string
+        latest_version:
           type: string
           example: 1.0.0
+    DatasetVersion:
       required:
       - created_at
       - manifest_hash
       - updated_at
       - version
-    DatasetVersionList:
       type: object
       properties:
-        name:
+        version:
           type: string
-          example: eth_mainnet
-        namespace:
+          example: 1.0.0
+        manifest_hash:
           type: string
-          example: acme
-        special_tags:
-          $ref: "#/components/schemas/SpecialTags"
-        versions:
-          type: array
-          description: Highest first.
-          items:
-            $ref: "#/components/schemas/DatasetVersion"
+          example: 429dc6fc6e9bb3098ddb7e58be857f5f8e00e6f049001cd9ffa7609bdb9597be
+        created_at:
+          type: string
+          format: date-time
+        updated_at:
+          type: string
+          format: date-time
+    DatasetVersionList:
       required:
       - name
       - namespace
       - special_tags
       - versions
+      type: object
+      properties:
+        namespace:
+          type: string
+          example: acme
+        name:
+          type: string
+          example: eth_mainnet
+        versions:
+          type: array
+          description: Highest first.
+          items:
+            $ref: "#/components/schemas/DatasetVersion"
+        special_tags:
+          $ref: "#/components/schemas/SpecialTags"
+    DryRunReport:
+      required:
+      - runnable
+      - tables
+      type: object
+      properties:
+        runnable:
+          type: boolean
+          description: Whether no table has an error.
+        tables:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/TableDryRun"
     Health:
+      required:
+      - status
       type: object
       properties:
         status:
           type: string
           example: ok
+    Job:
       required:
+      - created_at
+      - created_by
+      - descriptor
+      - id
       - status
-    Provider:
+      - updated_at
       type: object
-      description: "A named destination. url and the secret fields may hold ${VARIABLE}\
-        \ or ${file:NAME}. Replies show a literal secret as ********."
       properties:
-        account:
+        id:
+          type: integer
+          format: int64
+          example: 1
+        status:
           type: string
-          description: "snowflake, required. An account identifier such as myorg-myaccount."
-        ca_certificate:
+          enum:
+          - SCHEDULED
+          - RUNNING
+          - ERROR
+          - STOP_REQUESTED
+          - STOPPING
+          - STOPPED
+          - COMPLETED
+          - FATAL
+        created_at:
           type: string
-          description: postgres. The PEM text of the certificates that the server's
-            must chain to.
-        data_schema:
+          format: date-time
+        updated_at:
           type: string
-          description: "The schema of the exported tables, created if missing."
-          example: eth
-        database:
+          format: date-time
+        created_by:
           type: string
-          description: "snowflake, required."
+        descriptor:
+          $ref: "#/components/schemas/JobDescriptor"
+    JobCreated:
+      required:
+      - job_id
+      type: object
+      properties:
+        job_id:
+          type: integer
+          format: int64
+          example: 1
+    JobDescriptor:
+      required:
+      - confirmations
+      - dataset_name
+      - dataset_namespace
+      - kind
+      - manifest_hash
+      - max_reorg_depth
+      - max_rows_per_second
+      - max_streams
+      - on_version_change
+      - provider
+      - reorg_policy
+      - table_options
+      - tables
+      type: object
+      properties:
         kind:
-          $ref: "#/components/schemas/ProviderKind"
-        max_connections:
+          type: string
+        dataset_namespace:
+          type: string
+        dataset_name:
+          type: string
+        version:
+          type: string
+          nullable: true
+        manifest_hash:
+          type: string
+        provider:
+          type: string
+        tables:
+          type: array
+          items:
+            type: string
+        table_options:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/TableOptions"
+        start_block:
+          type: integer
+          format: int64
+          nullable: true
+        end_block:
+          type: string
+          description: As requested. Progress gives each table's block.
+          nullable: true
+        reorg_policy:
+          type: string
+          enum:
+          - replace
+          - soft-delete
+          - append
+        state_heartbeat_secs:
+          type: integer
+          format: int64
+          nullable: true
+        confirmations:
+          type: integer
+          format: int64
+        commit_interval_secs:
+          type: integer
+          format: int64
+          nullable: true
+        max_reorg_depth:
+          type: integer
+          format: int64
+        max_streams:
           type: integer
           format: int32
-          description: How many connections one process opens at most.
-          maximum: 256
-          minimum: 2
+        max_rows_per_second:
+          type: integer
+          format: int64
+        on_version_change:
+          type: string
+          enum:
+          - refuse
+          - continue
+          - rebuild
+      description: "The job's request, with its dataset version, tables and defaults\
+        \ filled in."
+    JobEvent:
+      required:
+      - created_at
+      - event_type
+      - id
+      type: object
+      properties:
+        id:
+          type: integer
+          format: int64
+        created_at:
+          type: string
+          format: date-time
+        event_type:
+          type: string
+          description: "A job status, or TABLE_RETRYING, TABLE_FAILED, TABLE_COMPLETED,\
+            \ TAKEOVER, REORG, OPERATION or STOP_FORCED."
+          example: REORG
+        node_id:
+          type: string
+          description: The worker that reported it.
+          nullable: true
+        actor:
+          type: string
+          description: Who asked for it.
+          nullable: true
+        table:
+          type: string
+          nullable: true
+        message:
+          type: string
+          nullable: true
+        error_code:
+          type: string
+          nullable: true
+        reorg:
+          nullable: true
+          allOf:
+          - $ref: "#/components/schemas/Reorg"
+    JobEventList:
+      required:
+      - events
+      - job_id
+      type: object
+      properties:
+        job_id:
+          type: integer
+          format: int64
+        events:
+          type: array
+          items:
+            $ref: "#/components/schemas/JobEvent"
+    JobHistory:
+      required:
+      - job_id
+      - tables
+      type: object
+      properties:
+        job_id:
+          type: integer
+          format: int64
+        tables:
+          type: object
+          additionalProperties:
+            type: array
+            items:
+              $ref: "#/components/schemas/ProgressSample"
+      description: "Each table's last half hour, oldest first, about five seconds\
+        \ apart. Nothing is sampled while nothing changes, so a sample holds until\
+        \ the next."
+    JobList:
+      required:
+      - jobs
+      type: object
+      properties:
+        jobs:
+          type: array
+          items:
+            $ref: "#/components/schemas/Job"
+        next_cursor:
+          type: integer
+          description: The last_job_id for the next page. Absent only on an empty
+            page.
+          format: int64
+          nullable: true
+    JobProgress:
+      required:
+      - job_id
+      - job_status
+      - tables
+      type: object
+      properties:
+        job_id:
+          type: integer
+          format: int64
+          example: 1
+        job_status:
+          type: string
+          enum:
+          - SCHEDULED
+          - RUNNING
+          - ERROR
+          - STOP_REQUESTED
+          - STOPPING
+          - STOPPED
+          - COMPLETED
+          - FATAL
+        tables:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/TableProgress"
+    Operation:
+      required:
+      - created_at
+      - created_by
+      - id
+      - job_id
+      - kind
+      - status
+      - tables
+      - updated_at
+      type: object
+      properties:
+        id:
+          type: integer
+          format: int64
+          example: 2
+        job_id:
+          type: integer
+          format: int64
+          example: 1
+        kind:
+          type: string
+          enum:
+          - verify
+          - repair
+          - reset
+        status:
+          type: string
+          enum:
+          - SCHEDULED
+          - RUNNING
+          - ERROR
+          - STOP_REQUESTED
+          - STOPPING
+          - STOPPED
+          - COMPLETED
+          - FATAL
+        created_at:
+          type: string
+          format: date-time
+        updated_at:
+          type: string
+          format: date-time
+        created_by:
+          type: string
+        tables:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/TableReport"
+    OperationCreated:
+      required:
+      - operation_id
+      type: object
+      properties:
+        operation_id:
+          type: integer
+          format: int64
+          example: 2
+    OperationList:
+      required:
+      - operations
+      type: object
+      properties:
+        operations:
+          type: array
+          items:
+            $ref: "#/components/schemas/Operation"
+        next_cursor:
+          type: integer
+          description: The last_operation_id for the next page. Absent only on an
+            empty page.
+          format: int64
+          nullable: true
+    OperationRequest:
+      type: object
+      properties:
+        tables:
+          type: array
+          description: All of the job's tables if absent or empty.
+          nullable: true
+          example:
+          - logs
+          items:
+            type: string
+            example: "[\"logs\"]"
+        start_block:
+          maximum: 999999999999999999
+          minimum: 0
+          type: integer
+          description: "Default: the table's floor. A repair from below the floor\
+            \ loads that history."
+          format: int64
+          nullable: true
+        end_block:
+          maximum: 999999999999999999
+          minimum: 0
+          type: integer
+          description: "Inclusive. Default: the table's position."
+          format: int64
+          nullable: true
+    ProgressSample:
+      required:
+      - at
+      - rows_per_second
+      - rows_written
+      type: object
+      properties:
+        at:
+          type: string
+          format: date-time
+        current_block:
+          type: integer
+          format: int64
+          nullable: true
+        blocks_behind:
+          type: integer
+          format: int64
+          nullable: true
+        rows_written:
+          type: integer
+          format: int64
+        rows_per_second:
+          type: number
+          format: double
+    Provider:
+      required:
+      - data_schema
+      - kind
+      - name
+      type: object
+      properties:
         name:
           type: string
           description: "Lower-case letters, digits and _, not starting with a digit."
           example: warehouse
+        kind:
+          $ref: "#/components/schemas/ProviderKind"
+        data_schema:
+          type: string
+          description: "The schema of the exported tables, created if missing."
+          example: eth
+        state_schema:
+          type: string
+          description: "The schema of the export state, created if missing. Default:\
+            \ amp."
+          example: amp
+        max_connections:
+          maximum: 256
+          minimum: 2
+          type: integer
+          description: How many connections one process opens at most.
+          format: int32
+        url:
+          type: string
+          description: "postgres, required."
+          example: postgresql://loader@db:5432/chain
         password:
           type: string
           description: "postgres, secret. Takes the place of the URL's password."
+        ca_certificate:
+          type: string
+          description: postgres. The PEM text of the certificates that the server's
+            must chain to.
+        account:
+          type: string
+          description: "snowflake, required. An account identifier such as myorg-myaccount."
+        user:
+          type: string
+          description: "snowflake, required."
+        role:
+          type: string
+          description: "snowflake. Default: the user's default role."
+        warehouse:
+          type: string
+          description: "snowflake, required."
+        database:
+          type: string
+          description: "snowflake, required."
         private_key:
           type: string
           description: "snowflake, secret. The PEM text of the user's key. Give this\
@@ -1099,85 +2764,106 @@ components:
         private_key_passphrase:
           type: string
           description: "snowflake, secret. For an encrypted private_key."
-        role:
-          type: string
-          description: "snowflake. Default: the user's default role."
-        state_schema:
-          type: string
-          description: "The schema of the export state, created if missing. Default:\
-            \ amp."
-          example: amp
         token:
           type: string
           description: "snowflake, secret. A programmatic access token."
-        url:
-          type: string
-          description: "postgres, required."
-          example: postgresql://loader@db:5432/chain
-        user:
-          type: string
-          description: "snowflake, required."
-        warehouse:
-          type: string
-          description: "snowflake, required."
-      required:
-      - data_schema
-      - kind
-      - name
+      description: "A named destination. url and the secret fields may hold ${VARIABLE}\
+        \ or ${file:NAME}. Replies show a literal secret as ********."
     ProviderCheck:
+      required:
+      - detail
+      - name
+      - passed
       type: object
       properties:
-        detail:
-          type: string
-          description: "What was found and, if the check failed, what to do."
         name:
           type: string
           example: connection
         passed:
           type: boolean
-      required:
-      - detail
-      - name
-      - passed
+        detail:
+          type: string
+          description: "What was found and, if the check failed, what to do."
     ProviderKind:
       type: string
       enum:
       - postgres
       - snowflake
     ProviderList:
+      required:
+      - providers
       type: object
       properties:
         providers:
           type: array
           items:
             $ref: "#/components/schemas/Provider"
-      required:
-      - providers
     ProviderTest:
+      required:
+      - checks
+      - passed
       type: object
       properties:
+        passed:
+          type: boolean
+          description: Whether every check passed.
         checks:
           type: array
           items:
             $ref: "#/components/schemas/ProviderCheck"
-        passed:
-          type: boolean
-          description: Whether every check passed.
+    Reorg:
       required:
-      - checks
-      - passed
-    Session:
+      - at
+      - depth
+      - fork_block
+      - rows_retired
       type: object
       properties:
-        actor:
+        fork_block:
+          type: integer
+          description: The first block that changed.
+          format: int64
+        depth:
+          type: integer
+          description: How many recorded blocks were replaced.
+          format: int64
+        rows_retired:
+          type: integer
+          format: int64
+        at:
           type: string
-          description: The name that job events record for this caller.
-          example: admin-token
+          format: date-time
+    ResetRequest:
+      type: object
+      properties:
+        tables:
+          type: array
+          description: All of the job's tables if absent or empty.
+          nullable: true
+          example:
+          - logs
+          items:
+            type: string
+            example: "[\"logs\"]"
+    Session:
+      required:
+      - actor
+      - auth_mode
+      - authenticated
+      - can_read
+      - can_write
+      - version
+      type: object
+      properties:
         auth_mode:
           $ref: "#/components/schemas/AuthMode"
         authenticated:
           type: boolean
           description: Whether the request had a valid token.
+        actor:
+          type: string
+          description: The name that job events record for this caller.
+          example: admin-token
         can_read:
           type: boolean
         can_write:
@@ -1186,13 +2872,6 @@ components:
           type: string
           description: The server's release.
           example: 0.1.0
-      required:
-      - actor
-      - auth_mode
-      - authenticated
-      - can_read
-      - can_write
-      - version
     SourceKind:
       type: string
       enum:
@@ -1200,17 +2879,311 @@ components:
       - parquet
       - flight
     SpecialTags:
+      required:
+      - latest
       type: object
       properties:
         latest:
           type: string
           description: The highest version.
           example: 1.0.0
+    TableDryRun:
       required:
-      - latest
+      - ddl
+      - target_name
+      type: object
+      properties:
+        target_name:
+          type: string
+        ddl:
+          type: array
+          description: What the destination would run first.
+          items:
+            type: string
+        position:
+          type: integer
+          description: The recorded position that the export would continue from.
+          format: int64
+          nullable: true
+        first_block:
+          type: integer
+          description: The first block that it would read.
+          format: int64
+          nullable: true
+        end_block:
+          type: integer
+          format: int64
+          nullable: true
+        source_head:
+          type: integer
+          format: int64
+          nullable: true
+        estimated_bytes:
+          type: integer
+          description: Decoded size of the rows that there are to export.
+          format: int64
+          nullable: true
+        error:
+          nullable: true
+          allOf:
+          - $ref: "#/components/schemas/ApiError"
+    TableOptions:
+      type: object
+      properties:
+        columns:
+          type: array
+          description: The columns to export; _block_num is always among them. All
+            if absent or empty.
+          nullable: true
+          items:
+            type: string
+        target_name:
+          pattern: "[^\\x00-\\x1f]{1,255}"
+          type: string
+          description: "The table's name in the destination. Default: its name in\
+            \ the source."
+          nullable: true
+        adopt_through_block:
+          maximum: 999999999999999999
+          minimum: 0
+          type: integer
+          description: "Adopts a table that something else filled completely up to\
+            \ this block: it is verified that far, and the export continues from there."
+          format: int64
+          nullable: true
+    TableProgress:
+      required:
+      - blocks_per_second
+      - nul_characters_replaced
+      - reorgs
+      - rows_per_second
+      - rows_written
+      - state
+      - target_name
+      - timestamps_truncated
+      type: object
+      properties:
+        state:
+          type: string
+          enum:
+          - PENDING
+          - CATCHING_UP
+          - FOLLOWING
+          - SOURCE_BEHIND
+          - RETRYING
+          - COMPLETED
+          - STOPPED
+          - FAILED
+        target_name:
+          type: string
+          example: blocks
+        start_block:
+          type: integer
+          description: Where the table's export really began.
+          format: int64
+          nullable: true
+          example: 24000050
+        current_block:
+          type: integer
+          description: "The position that the destination has recorded, at most two\
+            \ seconds stale."
+          format: int64
+          nullable: true
+          example: 24000099
+        end_block:
+          type: integer
+          format: int64
+          nullable: true
+        source_head:
+          type: integer
+          format: int64
+          nullable: true
+          example: 24000099
+        blocks_behind:
+          type: integer
+          description: "Up to the source's head less the confirmations, or up to the\
+            \ end block."
+          format: int64
+          nullable: true
+        seconds_behind:
+          type: integer
+          description: How long the oldest block that still waits has been known.
+          format: int64
+          nullable: true
+        rows_written:
+          type: integer
+          description: By this job.
+          format: int64
+          example: 50
+        rows_per_second:
+          type: number
+          description: Over the last ten seconds.
+          format: double
+        blocks_per_second:
+          type: number
+          format: double
+        nul_characters_replaced:
+          type: integer
+          description: NUL characters that became U+FFFD.
+          format: int64
+        timestamps_truncated:
+          type: integer
+          description: Times that lost digits below a microsecond.
+          format: int64
+        reorgs:
+          type: integer
+          format: int64
+        last_reorg:
+          nullable: true
+          allOf:
+          - $ref: "#/components/schemas/Reorg"
+        error:
+          nullable: true
+          allOf:
+          - $ref: "#/components/schemas/ApiError"
+        last_error:
+          nullable: true
+          allOf:
+          - $ref: "#/components/schemas/ApiError"
+        last_error_at:
+          type: string
+          format: date-time
+          nullable: true
+        next_retry_at:
+          type: string
+          format: date-time
+          nullable: true
+        source_advanced_at:
+          type: string
+          description: When the source's head was last seen to move.
+          format: date-time
+          nullable: true
+        progressed_at:
+          type: string
+          description: When the position last moved.
+          format: date-time
+          nullable: true
+        busy_since:
+          type: string
+          description: Set while one step has been under way for more than ten seconds.
+          format: date-time
+          nullable: true
+        worker_id:
+          type: string
+          nullable: true
+    TableReport:
+      required:
+      - blocks_not_compared
+      - destination_rows
+      - differences
+      - replaced_rows
+      - source_rows
+      - state
+      - truncated
+      type: object
+      properties:
+        state:
+          type: string
+          enum:
+          - PENDING
+          - CATCHING_UP
+          - FOLLOWING
+          - SOURCE_BEHIND
+          - RETRYING
+          - COMPLETED
+          - STOPPED
+          - FAILED
+        start_block:
+          type: integer
+          format: int64
+          nullable: true
+        end_block:
+          type: integer
+          format: int64
+          nullable: true
+        current_block:
+          type: integer
+          description: The last block dealt with.
+          format: int64
+          nullable: true
+        equal:
+          type: boolean
+          description: False from the first difference on; true only once the table
+            is completed.
+          nullable: true
+        source_rows:
+          type: integer
+          format: int64
+          example: 900
+        destination_rows:
+          type: integer
+          format: int64
+          example: 903
+        replaced_rows:
+          type: integer
+          description: "Rows that append keeps from replaced blocks, which are no\
+            \ fault."
+          format: int64
+        blocks_not_compared:
+          type: integer
+          description: "Exported blocks that the source no longer covers, or that\
+            \ await a reorg."
+          format: int64
+        differences:
+          type: array
+          items:
+            $ref: "#/components/schemas/BlockDifference"
+        truncated:
+          type: boolean
+          description: Whether there are more differences than the 1000 listed.
+        error:
+          nullable: true
+          allOf:
+          - $ref: "#/components/schemas/ApiError"
+        worker_id:
+          type: string
+          nullable: true
+      description: "What a verify has found so far, or a repair has found and mended.\
+        \ A reset has only a state."
+    Worker:
+      required:
+      - alive
+      - heartbeat_at
+      - node_id
+      - registered_at
+      - table_runs
+      - version
+      type: object
+      properties:
+        node_id:
+          type: string
+          example: blockferry-worker-0-3f9a1c
+        version:
+          type: string
+        registered_at:
+          type: string
+          format: date-time
+        heartbeat_at:
+          type: string
+          format: date-time
+        alive:
+          type: boolean
+          description: Whether its last heartbeat is less than a lease old.
+        table_runs:
+          type: integer
+          format: int32
+    WorkerList:
+      required:
+      - workers
+      type: object
+      properties:
+        workers:
+          type: array
+          items:
+            $ref: "#/components/schemas/Worker"
   securitySchemes:
     bearer:
+      type: http
       description: "The admin token, the read token or an OIDC JWT. A server on loopback\
         \ may need none."
       scheme: bearer
-      type: http

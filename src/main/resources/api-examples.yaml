@@ -54,3 +54,52 @@ registerDataset:
       dataset: acme/eth_mainnet@1.0.0
       tables: [blocks, logs]
       token: ${GATEWAY_TOKEN}
+createJob:
+  follow every table:
+    kind: adbc
+    dataset_namespace: acme
+    dataset_name: eth_mainnet
+    version: latest
+    provider: warehouse
+  a range of one table:
+    kind: adbc
+    dataset_namespace: acme
+    dataset_name: eth_mainnet
+    version: 1.0.0
+    provider: warehouse
+    tables: [blocks]
+    start_block: 24000050
+    end_block: "24000099"
+  chosen columns under another name:
+    kind: adbc
+    dataset_namespace: acme
+    dataset_name: eth_mainnet
+    version: 1.0.0
+    provider: warehouse
+    tables: [logs]
+    table_options:
+      logs:
+        columns: [address, topic0, data]
+        target_name: event_logs
+    confirmations: 12
+dryRunJob:
+  every table:
+    kind: adbc
+    dataset_namespace: acme
+    dataset_name: eth_mainnet
+    version: latest
+    provider: warehouse
+verifyJob:
+  every table: {}
+  a range of one table:
+    tables: [logs]
+    start_block: 24000050
+    end_block: 24000099
+repairJob:
+  a range of one table:
+    tables: [logs]
+    start_block: 24000050
+    end_block: 24000099
+resetJob:
+  one table:
+    tables: [logs]

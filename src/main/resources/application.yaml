@@ -9,6 +9,8 @@ server:
   shutdown: graceful
   # Kubernetes turns these on by default, which would let any caller choose the host that the server believes it is.
   forward-headers-strategy: none
+  # Room for a JWT that lists many groups.
+  max-http-request-header-size: 32KB
   compression:
     enabled: true
   tomcat:

@@ -1,5 +1,6 @@
 package dev.blockferry.app;
 
+import org.springframework.boot.context.properties.bind.Binder;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -40,6 +41,8 @@ public final class Server implements AutoCloseable {
         application.setAdditionalProfiles(role.profiles().toArray(String[]::new));
         application.addListeners(new LogSettings());
         application.addInitializers(context -> {
+            // Before a library reads the port, and fails on a bad one without naming it.
+            Binder.get(context.getEnvironment()).bindOrCreate("blockferry", ServerSettings.class);
             context.getBeanFactory().registerSingleton("role", role);
             context.getBeanFactory().registerSingleton("processEnvironment", new ProcessEnvironment(variables));
         });

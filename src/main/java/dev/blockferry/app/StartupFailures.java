@@ -34,9 +34,7 @@ final class StartupFailures {
     }
 
     private static String badSetting(String property, Bindable<?> target, String reason) {
-        String variable = property.replace("server.address", "blockferry.bind")
-                .replace("server.port", "blockferry.port")
-                .replaceAll("[.-]", "_")
+        String variable = property.replaceAll("[.-]", "_")
                 .toUpperCase(Locale.ROOT);
         Class<?> type = ClassUtils.resolvePrimitiveIfNecessary(target.getType().toClass());
         if (type == Duration.class) {

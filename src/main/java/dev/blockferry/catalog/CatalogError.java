@@ -24,4 +24,10 @@ public enum CatalogError implements Refusal {
     public int status() {
         return status;
     }
+
+    /** After a change of key, jobs wait until their provider and dataset have been registered again. */
+    @Override
+    public boolean canPass() {
+        return this == DEFINITION_UNREADABLE;
+    }
 }

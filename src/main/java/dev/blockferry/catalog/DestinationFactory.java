@@ -18,7 +18,8 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.annotation.Value;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.stereotype.Component;
 
 /** Checks a provider's definition and turns it into a destination. Neither contacts the warehouse. */
@@ -32,10 +33,14 @@ final class DestinationFactory {
     private final References references;
     private final Duration lease;
 
-    DestinationFactory(References references, @Value("${blockferry.worker.lease:15s}") Duration lease) {
+    DestinationFactory(References references, Takeover takeover) {
         this.references = references;
-        this.lease = lease;
+        this.lease = takeover.lease();
     }
+
+    /** A claim waits for a frozen predecessor for as long as a worker's lease. */
+    @ConfigurationProperties("blockferry.worker")
+    record Takeover(@DefaultValue("15s") Duration lease) {}
 
     /**
      * Hashes, since a URL may come from a secret.

@@ -31,7 +31,7 @@ final class StoredJson {
         return read(
                 sealer.open(owner, sealed)
                         .orElseThrow(() -> CatalogError.DEFINITION_UNREADABLE.because(
-                                "The stored %s was encrypted under another BLOCKFERRY_SECRET_KEY. Register it again."
+                                "The stored %s was encrypted under another BLOCKFERRY_SECRET_KEY. Replace the provider, or register the dataset again."
                                         .formatted(owner))),
                 type);
     }

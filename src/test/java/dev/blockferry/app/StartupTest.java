@@ -1,5 +1,6 @@
 package dev.blockferry.app;
 
+import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -69,6 +70,24 @@ class StartupTest {
                 .hasMessageNotContaining(generated.strip());
         try (Service withThatKey = elsewhere.set("BLOCKFERRY_SECRET_KEY", generated).start()) {
             withThatKey.get("/readyz").ok();
+        }
+    }
+
+    @Test
+    void aLostKeyCostsOnlyTheStoredDefinitions() {
+        TestPostgres control = TestPostgres.newDatabase();
+        Map<String, String> provider =
+                Map.of("name", "p", "kind", "postgres", "url", "postgresql://u@127.0.0.1:1/db", "data_schema", "eth");
+        try (Service before = controller(control).start()) {
+            before.post("/providers", provider).ok();
+        }
+        control.execute("DELETE FROM blockferry.secret_key_check");
+
+        try (Service after = controller(control).set("BLOCKFERRY_SECRET_KEY", "n".repeat(32)).start()) {
+            after.get("/providers/p").ok();
+            after.post("/providers/p/test").assertRefused(409, "DEFINITION_UNREADABLE");
+            after.put("/providers/p", provider).ok();
+            after.post("/providers/p/test").ok();
         }
     }
 

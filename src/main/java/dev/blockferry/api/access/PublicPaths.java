@@ -16,7 +16,7 @@ final class PublicPaths implements RequestMatcher {
     private static final String STATIC = "/static/";
 
     private final Set<String> paths = new HashSet<>(
-            List.of("/", "/healthz", "/readyz", "/session", "/docs", "/openapi", "/openapi.json", "/openapi.yaml", "/favicon.ico"));
+            List.of("/", "/index.html", "/healthz", "/readyz", "/session", "/docs", "/openapi", "/openapi.json", "/openapi.yaml", "/favicon.ico"));
 
     // Files are listed by name: a pattern such as *.js would also match an API path that ends so.
     PublicPaths() throws IOException {

@@ -71,6 +71,13 @@ class ApiDocumentTest {
                 .allMatch(reference -> !document.at(reference.asString().substring(1)).isMissingNode());
     }
 
+    @Test
+    void theManualExplainsEveryErrorCode() {
+        assertThat(Path.of("docs/api.md"))
+                .content()
+                .contains(new ErrorCodes().names().stream().map(name -> "`" + name + "`").toList());
+    }
+
     /** None of them gets as far as a source or a destination: the references and data roots are not set up. */
     @Test
     void everyExampleRequestIsWellFormed() {
