@@ -1,5 +1,7 @@
 package dev.blockferry.storage;
 
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import dev.blockferry.error.BlockferryException;
 import dev.blockferry.source.SourceError;
 import dev.hardwood.InputFile;
@@ -75,7 +77,7 @@ record LocalFolder(Path path, LocalRoots roots, FolderEvents events) implements 
         }
         Path entry = path.resolve(Names.requireDownward(file.name()));
         try {
-            return ((java.nio.file.attribute.FileTime) Files.getAttribute(entry, "unix:ctime")).toInstant();
+            return ((FileTime) Files.getAttribute(entry, "unix:ctime")).toInstant();
         } catch (NoSuchFileException e) {
             throw StoredFile.changed(entry.toString());
         } catch (IOException e) {
@@ -120,7 +122,7 @@ record LocalFolder(Path path, LocalRoots roots, FolderEvents events) implements 
     }
 
     static StoredFile describe(String name, BasicFileAttributes attributes) {
-        java.time.Instant modified = attributes.lastModifiedTime().toInstant();
+        Instant modified = attributes.lastModifiedTime().toInstant();
         return new StoredFile(name, attributes.size(), Long.toString(modified.toEpochMilli()), modified);
     }
 
