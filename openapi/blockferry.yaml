@@ -2045,7 +2045,6 @@ components:
           - blocks
           items:
             type: string
-            example: "[\"blocks\"]"
         table_options:
           type: object
           additionalProperties:
@@ -2062,15 +2061,17 @@ components:
           example: 24000050
         end_block:
           type: string
+          description: "The last block, inclusive: a number, or one of the strings\
+            \ \"123\", \"latest\" and \"-100\" (that far behind each table's head\
+            \ when the job is created). If absent, the job follows the source for\
+            \ ever."
           nullable: true
+          example: "24000099"
         reorg_policy:
-          type: string
           description: "What happens to the rows of replaced blocks. Default: replace."
           nullable: true
-          enum:
-          - replace
-          - soft-delete
-          - append
+          allOf:
+          - $ref: "#/components/schemas/ReorgPolicy"
         state_heartbeat_secs:
           maximum: 31536000
           minimum: 0
@@ -2117,15 +2118,12 @@ components:
           format: int64
           nullable: true
         on_version_change:
-          type: string
           description: "For a table filled from another version of the dataset: refuse\
             \ (default), continue with new columns added, or rebuild beside it and\
             \ switch over."
           nullable: true
-          enum:
-          - refuse
-          - continue
-          - rebuild
+          allOf:
+          - $ref: "#/components/schemas/OnVersionChange"
       description: An export of some tables of one dataset through one provider.
     Dataset:
       required:
@@ -2359,16 +2357,7 @@ components:
           format: int64
           example: 1
         status:
-          type: string
-          enum:
-          - SCHEDULED
-          - RUNNING
-          - ERROR
-          - STOP_REQUESTED
-          - STOPPING
-          - STOPPED
-          - COMPLETED
-          - FATAL
+          $ref: "#/components/schemas/JobStatus"
         created_at:
           type: string
           format: date-time
@@ -2435,11 +2424,7 @@ components:
           description: As requested. Progress gives each table's block.
           nullable: true
         reorg_policy:
-          type: string
-          enum:
-          - replace
-          - soft-delete
-          - append
+          $ref: "#/components/schemas/ReorgPolicy"
         state_heartbeat_secs:
           type: integer
           format: int64
@@ -2461,11 +2446,7 @@ components:
           type: integer
           format: int64
         on_version_change:
-          type: string
-          enum:
-          - refuse
-          - continue
-          - rebuild
+          $ref: "#/components/schemas/OnVersionChange"
       description: "The job's request, with its dataset version, tables and defaults\
         \ filled in."
     JobEvent:
@@ -2565,20 +2546,28 @@ components:
           format: int64
           example: 1
         job_status:
-          type: string
-          enum:
-          - SCHEDULED
-          - RUNNING
-          - ERROR
-          - STOP_REQUESTED
-          - STOPPING
-          - STOPPED
-          - COMPLETED
-          - FATAL
+          $ref: "#/components/schemas/JobStatus"
         tables:
           type: object
           additionalProperties:
             $ref: "#/components/schemas/TableProgress"
+    JobStatus:
+      type: string
+      enum:
+      - SCHEDULED
+      - RUNNING
+      - ERROR
+      - STOP_REQUESTED
+      - STOPPING
+      - STOPPED
+      - COMPLETED
+      - FATAL
+    OnVersionChange:
+      type: string
+      enum:
+      - refuse
+      - continue
+      - rebuild
     Operation:
       required:
       - created_at
@@ -2600,22 +2589,9 @@ components:
           format: int64
           example: 1
         kind:
-          type: string
-          enum:
-          - verify
-          - repair
-          - reset
+          $ref: "#/components/schemas/OperationKind"
         status:
-          type: string
-          enum:
-          - SCHEDULED
-          - RUNNING
-          - ERROR
-          - STOP_REQUESTED
-          - STOPPING
-          - STOPPED
-          - COMPLETED
-          - FATAL
+          $ref: "#/components/schemas/JobStatus"
         created_at:
           type: string
           format: date-time
@@ -2637,6 +2613,12 @@ components:
           type: integer
           format: int64
           example: 2
+    OperationKind:
+      type: string
+      enum:
+      - verify
+      - repair
+      - reset
     OperationList:
       required:
       - operations
@@ -2663,7 +2645,6 @@ components:
           - logs
           items:
             type: string
-            example: "[\"logs\"]"
         start_block:
           maximum: 999999999999999999
           minimum: 0
@@ -2833,6 +2814,12 @@ components:
         at:
           type: string
           format: date-time
+    ReorgPolicy:
+      type: string
+      enum:
+      - replace
+      - soft-delete
+      - append
     ResetRequest:
       type: object
       properties:
@@ -2844,7 +2831,6 @@ components:
           - logs
           items:
             type: string
-            example: "[\"logs\"]"
     Session:
       required:
       - actor
@@ -2924,6 +2910,7 @@ components:
           format: int64
           nullable: true
         error:
+          description: What would refuse or stop the table.
           nullable: true
           allOf:
           - $ref: "#/components/schemas/ApiError"
@@ -2964,16 +2951,7 @@ components:
       type: object
       properties:
         state:
-          type: string
-          enum:
-          - PENDING
-          - CATCHING_UP
-          - FOLLOWING
-          - SOURCE_BEHIND
-          - RETRYING
-          - COMPLETED
-          - STOPPED
-          - FAILED
+          $ref: "#/components/schemas/TableState"
         target_name:
           type: string
           example: blocks
@@ -3038,10 +3016,12 @@ components:
           allOf:
           - $ref: "#/components/schemas/Reorg"
         error:
+          description: What holds the table up now.
           nullable: true
           allOf:
           - $ref: "#/components/schemas/ApiError"
         last_error:
+          description: Kept after the table has recovered.
           nullable: true
           allOf:
           - $ref: "#/components/schemas/ApiError"
@@ -3083,16 +3063,7 @@ components:
       type: object
       properties:
         state:
-          type: string
-          enum:
-          - PENDING
-          - CATCHING_UP
-          - FOLLOWING
-          - SOURCE_BEHIND
-          - RETRYING
-          - COMPLETED
-          - STOPPED
-          - FAILED
+          $ref: "#/components/schemas/TableState"
         start_block:
           type: integer
           format: int64
@@ -3145,6 +3116,17 @@ components:
           nullable: true
       description: "What a verify has found so far, or a repair has found and mended.\
         \ A reset has only a state."
+    TableState:
+      type: string
+      enum:
+      - PENDING
+      - CATCHING_UP
+      - FOLLOWING
+      - SOURCE_BEHIND
+      - RETRYING
+      - COMPLETED
+      - STOPPED
+      - FAILED
     Worker:
       required:
       - alive

@@ -7,6 +7,7 @@ import dev.blockferry.destination.Destination;
 import dev.blockferry.postgres.PostgresSettings;
 import dev.blockferry.postgres.PostgresUrl;
 import dev.blockferry.postgres.PostgresDestination;
+import dev.blockferry.snowflake.SnowflakeDestination;
 import dev.blockferry.secret.References;
 import dev.blockferry.snowflake.SnowflakeCredential;
 import dev.blockferry.snowflake.SnowflakeSettings;
@@ -61,7 +62,7 @@ final class DestinationFactory {
     Destination create(Supplier<ProviderDefinition> current) {
         return switch (current.get().kind()) {
             case POSTGRES -> new PostgresDestination(postgres(current));
-            case SNOWFLAKE -> Fields.pending("SnowflakeDestination");
+            case SNOWFLAKE -> new SnowflakeDestination(snowflake(current));
         };
     }
 

@@ -66,10 +66,6 @@ final class Fields {
         }
     }
 
-    static <T> T pending(String connector) {
-        throw new UnsupportedOperationException(connector);
-    }
-
     static @Nullable String masked(@Nullable String secret) {
         return secret == null || References.isReference(secret) ? secret : MASK;
     }

@@ -197,14 +197,14 @@ class DatasetsTest {
     }
 
     @Test
-    void aFlightSourceIsRegisteredWithoutShowingItsToken() {
+    void aFlightEndpointIsTriedAtRegistration() {
         Map<String, Object> source =
                 Map.of("kind", "flight", "url", "grpc://127.0.0.1:1", "tables", List.of("logs"), "token", "hunter2");
 
         Reply reply = register("1.0.0", Map.of("source", source));
 
-        assertThat(reply.ok().get("tables").toString()).isEqualTo("[\"logs\"]");
-        assertThat(reply.text() + api.get(path + "/versions/latest").text()).doesNotContain("hunter2");
+        reply.assertRefused(502, "SOURCE_UNREACHABLE", "127.0.0.1:1");
+        assertThat(reply.text()).doesNotContain("hunter2");
     }
 
     @ParameterizedTest

@@ -1,5 +1,8 @@
 package dev.blockferry.api.document;
 
+import io.swagger.v3.oas.models.media.StringSchema;
+import io.swagger.v3.core.util.AnnotationsUtils;
+import tools.jackson.databind.json.JsonMapper;
 import java.util.TreeMap;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -44,7 +47,10 @@ final class WireSchemas extends ModelResolver {
         if (raw == JsonNode.class) {
             return new MapSchema().additionalProperties(true).description("An Amp manifest.");
         }
-        if (raw.isRecord()) {
+        if (raw.isEnum()) {
+            return named(raw, context);
+        }
+        if (raw.isRecord() && !standsForAnotherType(type)) {
             // Otherwise what is said of one field would describe the type wherever it is used.
             type.setCtxAnnotations(null);
         }
@@ -61,6 +67,23 @@ final class WireSchemas extends ModelResolver {
         return resolved;
     }
 
+    /** By reference, so that a generated client has one type for each enum rather than one for each field. */
+    private static Schema<?> named(Class<?> enumeration, ModelConverterContext context) {
+        var declared = enumeration.getAnnotation(io.swagger.v3.oas.annotations.media.Schema.class);
+        StringSchema values = new StringSchema();
+        values.setDescription(declared == null ? null : declared.description());
+        for (Object constant : enumeration.getEnumConstants()) {
+            values.addEnumItem(JsonMapper.shared().valueToTree(constant).asString());
+        }
+        context.defineModel(enumeration.getSimpleName(), values);
+        return new Schema<>().$ref(enumeration.getSimpleName());
+    }
+
+    private static boolean standsForAnotherType(AnnotatedType type) {
+        var declared = AnnotationsUtils.getSchemaAnnotation(type.getCtxAnnotations());
+        return declared != null && declared.implementation() != Void.class;
+    }
+
     private static void markNullness(Class<?> record, Schema<?> model) {
         Map<String, Schema> properties = model.getProperties();
         boolean writesNulls = !record.isAnnotationPresent(JsonInclude.class);
@@ -74,18 +97,24 @@ final class WireSchemas extends ModelResolver {
             Object element = property.getItems() != null ? property.getItems() : property.getAdditionalProperties();
             if (element instanceof Schema<?> repeatsTheField) {
                 repeatsTheField.setDescription(null);
+ repeatsTheField.setExample(null);
+ repeatsTheField.setExampleSetFlag(false);
             }
             if (WireFormat.isRequired(component)) {
                 model.addRequiredItem(name);
             } else if (writesNulls) {
-                properties.put(name, nullable(property));
+                properties.put(name, nullable(property, component));
             }
         }
     }
 
     /** Nothing may stand beside a reference in OpenAPI 3.0. */
-    private static Schema<?> nullable(Schema<?> property) {
-        Schema<?> marked = property.get$ref() == null ? property : new Schema<>().addAllOfItem(property);
+    private static Schema<?> nullable(Schema<?> property, RecordComponent component) {
+        Schema<?> marked = property;
+        if (property.get$ref() != null) {
+            var declared = component.getAccessor().getAnnotation(io.swagger.v3.oas.annotations.media.Schema.class);
+            marked = new Schema<>().addAllOfItem(property).description(declared == null ? null : declared.description());
+        }
         marked.setNullable(true);
         return marked;
     }
