@@ -65,7 +65,8 @@ public record Descriptor(
         return dataset().equals(other.dataset())
                 && manifestHash.equals(other.manifestHash)
                 && provider.equals(other.provider)
-                && targetNames().equals(other.targetNames());
+                && tableNames().equals(other.tableNames())
+ && targetNames().equals(other.targetNames());
     }
 
     private List<String> targetNames() {

@@ -1,0 +1,166 @@
+package dev.blockferry.campaign;
+
+import static dev.blockferry.job.Export.fields;
+import static dev.blockferry.job.Export.patiently;
+
+import dev.blockferry.destination.ReorgPolicy;
+import dev.blockferry.testing.PostgresCluster;
+import dev.blockferry.testing.Service;
+import dev.blockferry.testing.TcpProxy;
+import dev.blockferry.testing.TestPostgres;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Two database servers behind proxies, a controller, worker processes, and one export for each reorg policy. */
+final class Rig implements AutoCloseable {
+    static final Duration LEASE = Duration.ofSeconds(2);
+    static final int MICROBATCH_BLOCKS = 10;
+
+    final PostgresCluster controlServer;
+    final PostgresCluster warehouseServer;
+    final TcpProxy toControl;
+    final TcpProxy toWarehouse;
+
+    private final Path folder;
+    private final Map<String, Service> workers = new HashMap<>();
+    private final Map<TestPostgres, Connection> probes = new HashMap<>();
+    private final List<Long> jobs = new ArrayList<>();
+    private Service controller;
+    private int spawned;
+
+    Rig(Path folder) {
+        this.folder = folder;
+        controlServer = PostgresCluster.start(folder.resolve("control"));
+        warehouseServer = PostgresCluster.start(folder.resolve("warehouse"));
+        toControl = TcpProxy.to(controlServer.database());
+        toWarehouse = TcpProxy.to(warehouseServer.database());
+        toWarehouse.onlyCommitsWith("amp_export_state");
+    }
+
+    static String schemaOf(ReorgPolicy policy) {
+        return policy.label().replace('-', '_');
+    }
+
+    void start(Path dataset, int workerCount) {
+        controller = role("controller").start();
+        for (int i = 0; i < workerCount; i++) {
+            spawnWorker();
+        }
+        controller
+                .post("/datasets", fields("namespace", "campaign", "name", "chain", "version", "1.0.0",
+                        "source", fields("kind", "amp", "location", dataset.toString())))
+                .ok();
+        awaitLiveWorkers(workerCount);
+        String url = toWarehouse.inFrontOf(warehouseServer.database()).url();
+        for (ReorgPolicy policy : ReorgPolicy.values()) {
+            String name = schemaOf(policy);
+            controller.post("/providers", fields("name", name, "kind", "postgres", "url", url, "data_schema", name)).ok();
+            jobs.add(controller
+                    .post("/jobs", fields("kind", "adbc", "dataset_namespace", "campaign", "dataset_name", "chain",
+                            "version", "1.0.0", "provider", name, "reorg_policy", policy.label(),
+                            "state_heartbeat_secs", 0, "max_streams", 3))
+                    .ok()
+                    .get("job_id")
+                    .asLong());
+        }
+    }
+
+    void spawnWorker() {
+        String name = "w" + ++spawned;
+        workers.put(
+                name,
+                role("worker")
+                        .set("BLOCKFERRY_WORKER_ID", name)
+                        .set("BLOCKFERRY_WORKER_MICROBATCH_MAX_INTERVAL", Integer.toString(MICROBATCH_BLOCKS))
+                        .set("BLOCKFERRY_WORKER_SPARSE_RANGE", "0")
+                        .spawn());
+    }
+
+    Service worker(String id) {
+        return workers.get(id.substring(0, id.indexOf('-')));
+    }
+
+    void awaitLiveWorkers(int count) {
+        patiently().until(() -> probe(controlServer, "SELECT id, '' FROM blockferry.worker WHERE expires_at > now()").keySet().stream()
+                        .filter(id -> worker(id).isAlive())
+                        .count()
+                >= count);
+    }
+
+    /** The worker of each {@code schema.table}, dead or alive; empty text for none. */
+    Map<String, String> holders() {
+        return probe(controlServer, """
+                SELECT provider || '.' || table_name, coalesce(worker_id, '')
+                FROM blockferry.table_run r JOIN blockferry.job j ON j.id = r.job_id WHERE r.active""");
+    }
+
+    /** A column of the recorded position of each {@code schema.table}. */
+    Map<String, String> positions(String column) {
+        return probe(warehouseServer, "SELECT target_schema || '.' || target_table, %s FROM amp.amp_export_state".formatted(column));
+    }
+
+    /** The tables that have ended, which none should, with their last progress. */
+    Map<String, String> failures() {
+        return probe(controlServer, "SELECT target, progress FROM blockferry.table_run WHERE NOT active");
+    }
+
+    /** What the API reports as written, for each {@code schema.table}. */
+    Map<String, Long> reportedRows() {
+        Map<String, Long> rows = new TreeMap<>();
+        for (ReorgPolicy policy : ReorgPolicy.values()) {
+            controller.get("/jobs/%d/progress".formatted(jobs.get(policy.ordinal())))
+                    .json()
+                    .path("tables")
+                    .forEachEntry((table, progress) -> rows.put(schemaOf(policy) + "." + table, progress.get("rows_written").asLong()));
+        }
+        return rows;
+    }
+
+    @Override
+    public void close() {
+        workers.values().forEach(Service::close);
+        if (controller != null) {
+            controller.close();
+        }
+        toControl.close();
+        toWarehouse.close();
+        controlServer.close();
+        warehouseServer.close();
+    }
+
+    private Service.Builder role(String role) {
+        return Service.role(role)
+                .database(toControl.inFrontOf(controlServer.database()))
+                .folder(folder)
+                .set("BLOCKFERRY_WORKER_LEASE", LEASE.toSeconds() + "s");
+    }
+
+    /** Two columns as a map, which is empty if the server or the table is not there. Bypasses the proxies. */
+    private Map<String, String> probe(PostgresCluster server, String sql) {
+        TestPostgres database = server.database();
+        Map<String, String> rows = new TreeMap<>();
+        try {
+            if (!probes.containsKey(database) || !probes.get(database).isValid(0)) {
+                probes.put(database, database.connect());
+            }
+            try (Statement statement = probes.get(database).createStatement();
+                    ResultSet result = statement.executeQuery(sql)) {
+                while (result.next()) {
+                    rows.put(result.getString(1), result.getString(2));
+                }
+            }
+            return rows;
+        } catch (SQLException e) {
+            return Map.of();
+        }
+    }
+}
