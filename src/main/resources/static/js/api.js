@@ -1,0 +1,67 @@
+/** The operations that the dashboard uses, under their names in the API document. */
+
+/** @import * as Wire from 'blockferry-wire' */
+import { request } from './http.js';
+
+const segment = encodeURIComponent;
+
+/** @returns {Promise<Wire.Session>} */
+export const getSession = () => request('GET', 'session');
+
+/** @param {'active' | 'terminal'} status @param {number} limit @returns {Promise<Wire.JobList>} */
+export const listJobs = (status, limit) => request('GET', `jobs?status=${status}&limit=${limit}`);
+
+/** @param {number} id @returns {Promise<Wire.Job>} */
+export const getJob = (id) => request('GET', `jobs/${id}`);
+
+/** @param {number} id @returns {Promise<Wire.JobProgress>} */
+export const getJobProgress = (id) => request('GET', `jobs/${id}/progress`);
+
+/** @param {number} id @returns {Promise<Wire.JobHistory>} */
+export const getJobHistory = (id) => request('GET', `jobs/${id}/history`);
+
+/** @param {number} id @returns {Promise<Wire.JobEventList>} */
+export const listJobEvents = (id) => request('GET', `jobs/${id}/events`);
+
+/** @param {Wire.CreateJobRequest} job @returns {Promise<Wire.JobCreated>} */
+export const createJob = (job) => request('POST', 'jobs', job);
+
+/** @param {Wire.CreateJobRequest} job @returns {Promise<Wire.DryRunReport>} */
+export const dryRunJob = (job) => request('POST', 'jobs/dry-run', job);
+
+/** @param {number} id @param {{force: boolean}} how @returns {Promise<void>} */
+export const stopJob = (id, { force }) => request('PUT', `jobs/${id}/stop?force=${force}`);
+
+/** @param {number} id @returns {Promise<void>} */
+export const deleteJob = (id) => request('DELETE', `jobs/${id}`);
+
+/** @param {number} id @param {Wire.OperationRequest} scope @returns {Promise<Wire.OperationCreated>} */
+export const verifyJob = (id, scope) => request('POST', `jobs/${id}/verify`, scope);
+
+/** @param {number} id @param {Wire.OperationRequest} scope @returns {Promise<Wire.OperationCreated>} */
+export const repairJob = (id, scope) => request('POST', `jobs/${id}/repair`, scope);
+
+/** @param {number} id @param {Wire.ResetRequest} scope @returns {Promise<Wire.OperationCreated>} */
+export const resetJob = (id, scope) => request('POST', `jobs/${id}/reset`, scope);
+
+/** @param {number} [jobId] @returns {Promise<Wire.OperationList>} */
+export const listOperations = (jobId) => request('GET', jobId ? `operations?job_id=${jobId}` : 'operations');
+
+/** @param {number} id @param {{force: boolean}} how @returns {Promise<void>} */
+export const stopOperation = (id, { force }) => request('PUT', `operations/${id}/stop?force=${force}`);
+
+/** @returns {Promise<Wire.WorkerList>} */
+export const listWorkers = () => request('GET', 'workers');
+
+/** @returns {Promise<Wire.ProviderList>} */
+export const listProviders = () => request('GET', 'providers');
+
+/** @param {string} name @returns {Promise<Wire.ProviderTest>} */
+export const testProvider = (name) => request('POST', `providers/${segment(name)}/test`);
+
+/** @returns {Promise<Wire.DatasetList>} */
+export const listDatasets = () => request('GET', 'datasets');
+
+/** @param {string} namespace @param {string} name @param {string} revision @returns {Promise<Wire.Dataset>} */
+export const getDataset = (namespace, name, revision) =>
+  request('GET', `datasets/${segment(namespace)}/${segment(name)}/versions/${segment(revision)}`);

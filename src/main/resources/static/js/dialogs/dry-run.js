@@ -1,0 +1,28 @@
+/** @import {DryRunReport, TableDryRun} from 'blockferry-wire' */
+import { h } from '../dom.js';
+import { bytes, joined, number } from '../format.js';
+import { badge, notice } from '../parts/widgets.js';
+
+/** @param {DryRunReport} report */
+export function dryRunReport(report) {
+  return h('section', { class: 'stack', 'aria-label': 'Dry run' },
+    report.runnable
+      ? notice('good', null, 'This export can run. The dry run wrote nothing.')
+      : notice('bad', null, 'This export cannot run as it is. The dry run wrote nothing.'),
+    Object.entries(report.tables).map(([name, plan]) => tablePlan(name, plan)));
+}
+
+/** @param {string} name @param {TableDryRun} plan */
+function tablePlan(name, plan) {
+  const outlook = joined(
+    plan.target_name !== name && `As ${plan.target_name}`,
+    plan.position != null && `Continues after block ${number(plan.position)}`,
+    plan.position == null && plan.first_block != null && `From block ${number(plan.first_block)}`,
+    plan.end_block != null && `to ${number(plan.end_block)}`,
+    plan.source_head != null && `source head ${number(plan.source_head)}`,
+    plan.estimated_bytes != null && `about ${bytes(plan.estimated_bytes)}`);
+  return h('div', { class: 'stack' },
+    h('div', { class: 'row' }, plan.error ? badge('bad', 'Refused') : badge('good', 'Ready'), h('h3', {}, name), h('span', { class: 'muted' }, outlook)),
+    plan.error && notice('bad', plan.error.error_code, plan.error.error_message),
+    plan.ddl.length > 0 && h('details', {}, h('summary', {}, 'SQL that it would run first'), h('pre', {}, plan.ddl.join(';\n\n'))));
+}

@@ -1,0 +1,62 @@
+/** Form controls, each with a way to read its value. */
+
+import { h } from '../dom.js';
+
+/** Fifteen digits stay exact in a JavaScript number. Groups of three may be set apart, as the dashboard shows them. */
+export const WHOLE_NUMBER = String.raw`(\d{1,15}|\d{1,3}([,_ ]\d{3}){1,4})`;
+
+let lastId = 0;
+
+/** @param {string} label @param {HTMLInputElement | HTMLSelectElement} control @param {string} [hint] */
+export function field(label, control, hint) {
+  control.id ||= `field-${++lastId}`;
+  const hintId = `${control.id}-hint`;
+  if (hint) {
+    control.setAttribute('aria-describedby', hintId);
+  }
+  return h('div', { class: 'field' }, h('label', { for: control.id }, label), control, hint && h('small', { id: hintId }, hint));
+}
+
+/** @param {string} label @param {{value?: string | null, hint?: string, placeholder?: string, pattern?: string, title?: string}} options */
+export function textField(label, { hint, pattern, ...attributes }) {
+  const input = h('input', { ...attributes, pattern: pattern && String.raw`\s*(${pattern})?\s*`, autocomplete: 'off', spellcheck: 'false' });
+  return { node: field(label, input, hint), input, read: () => input.value.trim() || undefined };
+}
+
+/** @param {string} label @param {{value?: number | null, hint?: string, placeholder?: string}} options */
+export function numberField(label, { value, ...options }) {
+  const text = textField(label, { ...options, value: value?.toString(), pattern: WHOLE_NUMBER, title: 'A whole number, 0 or more.' });
+  text.input.inputMode = 'numeric';
+  return { node: text.node, read: () => (text.read() ? Number(withoutSeparators(text.input.value)) : undefined) };
+}
+
+/** @param {string} text */
+export const withoutSeparators = (text) => text.replace(/[,_\s]/g, '');
+
+/**
+ * @template {string} Value
+ * @param {string} label
+ * @param {Record<Value, string>} choices each value's caption
+ * @param {{value?: NoInfer<Value>, hint?: string}} options
+ */
+export function choiceField(label, choices, { value, hint }) {
+  const select = h('select', { required: true }, Object.entries(choices).map(([choice, caption]) =>
+    h('option', { value: choice, selected: choice === value }, String(caption))));
+  return { node: field(label, select, hint), select, read: () => /** @type {Value} */ (select.value) };
+}
+
+/** At least one must be ticked, since the API takes an empty list to mean all. @param {string[]} names @param {string[]} ticked */
+export function tablesField(names, ticked) {
+  const boxes = names.map((name) => h('input', { type: 'checkbox', value: name, checked: ticked.includes(name) }));
+  const read = () => boxes.filter((box) => box.checked).map((box) => box.value);
+  const validate = () => boxes[0]?.setCustomValidity(read().length > 0 ? '' : 'Choose at least one table.');
+  validate();
+  const node = h('fieldset', { oninput: validate },
+    h('legend', {}, 'Tables'),
+    h('div', { class: 'row' }, boxes.map((box) => h('label', { class: 'check' }, box, box.value))),
+    names.length === 0 && h('small', {}, 'None has been seen yet. The export takes all that the source has when it starts.'));
+  return { node, read };
+}
+
+/** @param {{node: Node}[]} members */
+export const fields = (...members) => h('div', { class: 'fields' }, members.map(({ node }) => node));

@@ -1,0 +1,17 @@
+import { testProvider } from '../api.js';
+import { h } from '../dom.js';
+import { words } from '../format.js';
+import { badge } from '../parts/widgets.js';
+import { openDialog } from './dialog.js';
+
+/** @param {string} name */
+export function providerTestDialog(name) {
+  async function run() {
+    const { checks } = await testProvider(name);
+    return h('ul', {}, checks.map((check) =>
+      h('li', { class: 'entry' },
+        h('div', { class: 'row' }, check.passed ? badge('good', 'Passed') : badge('bad', 'Failed'), h('h3', {}, words(check.name))),
+        h('p', { class: 'muted' }, check.detail))));
+  }
+  openDialog(`Test ${name}`, h('p', {}, 'Checks the connection and the grants that an export needs.'), { label: 'Test again', run }).requestSubmit();
+}

@@ -1,0 +1,39 @@
+/** @import {Job, JobStatus, Operation} from 'blockferry-wire' */
+import { deleteJob, stopJob, stopOperation } from '../api.js';
+import { h } from '../dom.js';
+import { route } from '../format.js';
+import { notice } from '../parts/widgets.js';
+import { isStopping } from '../states.js';
+import { openDialog } from './dialog.js';
+
+const FORCE = 'This ends it without the destination’s confirmation, so a worker that is cut off may still commit. Use it only if the destination is gone for good.';
+
+/** @param {Job} job */
+export function stopJobDialog(job) {
+  const effect = `${route(job.descriptor)} stops being exported. Its rows and positions stay, and a new job continues from them.`;
+  confirmStop(`job ${job.id}`, job.status, effect, (how) => stopJob(job.id, how));
+}
+
+/** @param {Operation} operation */
+export function stopOperationDialog({ id, kind, status }) {
+  confirmStop(`${kind} ${id}`, status, 'What it has done so far stays done.', (how) => stopOperation(id, how));
+}
+
+/** @param {Job} job */
+export function deleteJobDialog(job) {
+  openDialog(`Delete job ${job.id}`, h('p', {}, 'Deletes the job with its events and reports. Its tables and their positions stay.'), {
+    label: 'Delete job',
+    look: 'primary danger',
+    async run() {
+      await deleteJob(job.id);
+      location.hash = '#/';
+    },
+  });
+}
+
+/** @param {string} name @param {JobStatus} status @param {string} effect @param {(how: {force: boolean}) => Promise<void>} stop */
+function confirmStop(name, status, effect, stop) {
+  const force = isStopping(status);
+  const label = `${force ? 'Force stop' : 'Stop'} ${name}`;
+  openDialog(label, force ? notice('bad', null, FORCE) : h('p', {}, effect), { label, look: 'primary danger', run: () => stop({ force }) });
+}

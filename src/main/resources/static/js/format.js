@@ -1,0 +1,65 @@
+/** @import {JobDescriptor} from 'blockferry-wire' */
+import { now } from './http.js';
+
+const NONE = '–';
+const WHOLE = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
+const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
+const TIME = new Intl.DateTimeFormat('en-GB', { timeStyle: 'medium' });
+const DATE = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium' });
+
+/** @param {number | null | undefined} value */
+export const number = (value) => (value == null ? NONE : WHOLE.format(value));
+
+/** @param {number} value */
+export const compact = (value) => COMPACT.format(value);
+
+/** @param {number} amount @param {string} noun */
+export const count = (amount, noun) => `${number(amount)} ${noun}${amount === 1 ? '' : 's'}`;
+
+/** @param {number} first @param {number} last */
+export const blocks = (first, last) => (first === last ? number(first) : `${number(first)} – ${number(last)}`);
+
+/** @param {number} size */
+export function bytes(size) {
+  const units = ['B', 'kB', 'MB', 'GB', 'TB'];
+  const power = Math.min(Math.floor(Math.log10(Math.max(size, 1)) / 3), units.length - 1);
+  return `${compact(size / 1000 ** power)} ${units[power]}`;
+}
+
+/** @param {number} seconds */
+export function duration(seconds) {
+  const whole = Math.max(0, Math.round(seconds));
+  if (whole < 120) {
+    return `${whole} s`;
+  }
+  const minutes = Math.round(whole / 60);
+  if (minutes < 120) {
+    return `${minutes} min`;
+  }
+  return minutes < 48 * 60 ? `${Math.round(minutes / 60)} h` : `${Math.round(minutes / 1440)} days`;
+}
+
+/** @param {string} instant */
+export const secondsSince = (instant) => (now() - Date.parse(instant)) / 1000;
+
+/** @param {string} instant */
+export const ago = (instant) => `${duration(secondsSince(instant))} ago`;
+
+/** In the browser's zone, with the date unless it is today. @param {string | number} instant */
+export function time(instant) {
+  const moment = new Date(instant);
+  const day = DATE.format(moment);
+  return day === DATE.format(now()) ? TIME.format(moment) : `${day}, ${TIME.format(moment)}`;
+}
+
+/** CATCHING_UP as "Catching up". @param {string} constant */
+export const words = (constant) => constant.charAt(0).toUpperCase() + constant.slice(1).toLowerCase().replaceAll('_', ' ');
+
+/** @param {JobDescriptor} job */
+export const dataset = (job) => `${job.dataset_namespace}/${job.dataset_name}@${job.version ?? job.manifest_hash.slice(0, 8)}`;
+
+/** @param {JobDescriptor} job */
+export const route = (job) => `${dataset(job)} → ${job.provider}`;
+
+/** @param {(string | false | null | undefined)[]} parts */
+export const joined = (...parts) => parts.filter(Boolean).join(' · ');

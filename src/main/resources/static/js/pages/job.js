@@ -1,0 +1,113 @@
+/** @import {Job, JobHistory, JobProgress, ProgressSample} from 'blockferry-wire' */
+/** @import {Page} from '../main.js' */
+import { getJob, getJobHistory, getJobProgress, listJobEvents, listOperations, listWorkers } from '../api.js';
+import { exportDialog } from '../dialogs/export.js';
+import { repairDialog, resetDialog, verifyDialog } from '../dialogs/operations.js';
+import { deleteJobDialog, stopJobDialog } from '../dialogs/stop.js';
+import { h } from '../dom.js';
+import { ago, count, duration, joined, number, route, time } from '../format.js';
+import { now } from '../http.js';
+import { chart } from '../parts/chart.js';
+import { eventLists } from '../parts/event-list.js';
+import { operationList } from '../parts/operation-list.js';
+import { problemList } from '../parts/problem-list.js';
+import { progressTable } from '../parts/progress-table.js';
+import { button, card, facts, stateBadge, table } from '../parts/widgets.js';
+import { findProblems } from '../problems.js';
+import { isActive, isStopping } from '../states.js';
+
+/** @param {number} id @returns {Page} */
+export function jobPage(id) {
+  return async (session) => {
+    const job = await getJob(id);
+    const [progress, history, { events }, { operations }, { workers }] = await Promise.all([
+      getJobProgress(id), getJobHistory(id), listJobEvents(id), listOperations(id), listWorkers(),
+    ]);
+    return {
+      title: `Job ${id}`,
+      content: [
+        h('div', { class: 'row', 'data-key': 'heading' },
+          h('div', {},
+            h('div', { class: 'row' }, h('h1', {}, route(job.descriptor)), h('span', { role: 'status' }, stateBadge(job.status))),
+            h('p', { class: 'muted' }, `Job ${id} · started ${ago(job.created_at)} by ${job.created_by}`)),
+          session.can_write && h('div', { class: 'row push' }, actions(job))),
+        problemList(findProblems([{ job, progress }], operations, workers), { linked: false }),
+        h('section', { class: 'card', 'aria-label': 'Tables' }, progressTable(progress)),
+        operationList(operations, { canWrite: session.can_write }),
+        charts(job, history),
+        eventLists(events),
+        card('Table details', details(job, progress)),
+        card('Settings', h('div', { class: 'stack' }, settings(job))),
+      ],
+    };
+  };
+}
+
+/** @param {Job} job */
+function actions(job) {
+  return [
+    button('Verify', () => verifyDialog(job)),
+    button('Repair', () => repairDialog(job)),
+    isActive(job.status)
+      ? button(isStopping(job.status) ? 'Force stop' : 'Stop', () => stopJobDialog(job), 'danger')
+      : [
+          button('Reset', () => resetDialog(job), 'danger'),
+          button('Delete', () => deleteJobDialog(job), 'danger'),
+          button('Run again', () => exportDialog(job.descriptor), 'primary'),
+        ],
+  ];
+}
+
+/** @param {Job} job @param {JobHistory} history */
+function charts(job, history) {
+  const end = isActive(job.status) ? now() : Date.parse(job.updated_at);
+  const series = (/** @type {(sample: ProgressSample) => number | null | undefined} */ measure) =>
+    Object.entries(history.tables).map(([name, samples]) => ({
+      name,
+      points: samples.flatMap((sample) => {
+        const value = measure(sample);
+        return value == null ? [] : [{ at: Date.parse(sample.at), value }];
+      }),
+    }));
+  return h('div', { class: 'pair', 'data-key': 'charts' },
+    chart('Rows per second', series((sample) => sample.rows_per_second), end),
+    chart('Blocks behind', series((sample) => sample.blocks_behind), end));
+}
+
+/** @param {Job} job @param {JobProgress} progress */
+function details(job, progress) {
+  const runs = Object.entries(progress.tables).map(([name, run]) => ({ name, ...run, options: job.descriptor.table_options[name] }));
+  return table(runs, (run) => run.name, [
+    { title: 'Table', cell: (run) => run.name },
+    { title: 'First block', numeric: true, cell: (run) => number(run.start_block) },
+    { title: 'Source head', numeric: true, cell: (run) => number(run.source_head) },
+    { title: 'Last progress', numeric: true, cell: (run) => (run.progressed_at ? ago(run.progressed_at) : '–') },
+    { title: 'Worker', cell: (run) => run.worker_id ?? '–' },
+    {
+      title: 'Notes',
+      cell: ({ options, last_error: error, last_error_at: errorAt, ...run }) => [
+        options?.columns?.length ? `Only the columns ${options.columns.join(', ')}` : null,
+        options?.adopt_through_block != null && `Adopted through block ${number(options.adopt_through_block)}`,
+        run.nul_characters_replaced > 0 && `${count(run.nul_characters_replaced, 'NUL character')} replaced`,
+        run.timestamps_truncated > 0 && `${count(run.timestamps_truncated, 'timestamp')} cut to microseconds`,
+        error && !run.error && joined(errorAt && time(errorAt), error.error_code, error.error_message),
+      ].map((note) => note && h('small', {}, note)),
+    },
+  ]);
+}
+
+/** @param {Job} job */
+function settings({ descriptor: job }) {
+  return facts([
+    ['Start block', job.start_block == null ? 'The source’s first' : number(job.start_block)],
+    ['End block', job.end_block ?? 'None: follows the chain'],
+    ['Reorg policy', job.reorg_policy],
+    ['Confirmations', number(job.confirmations)],
+    ['Deepest reorg', count(job.max_reorg_depth, 'block')],
+    ['Commit interval', job.commit_interval_secs == null ? 'The destination’s' : duration(job.commit_interval_secs)],
+    ['Backfill streams', number(job.max_streams)],
+    ['Rows per second', job.max_rows_per_second > 0 ? `At most ${number(job.max_rows_per_second)}` : 'No limit'],
+    ['On a new version', job.on_version_change],
+    ['Manifest hash', h('code', { title: job.manifest_hash }, `${job.manifest_hash.slice(0, 16)}…`)],
+  ]);
+}

@@ -1,0 +1,67 @@
+/** @import {Operation, OperationKind, TableReport} from 'blockferry-wire' */
+import { stopOperationDialog } from '../dialogs/stop.js';
+import { h } from '../dom.js';
+import { ago, blocks, count, joined, number, words } from '../format.js';
+import { isActive, isStopping, TONES } from '../states.js';
+import { badge, bar, button, card, notice, share, stateBadge, table } from './widgets.js';
+
+/** @param {Operation[]} operations newest first @param {{canWrite: boolean}} caller */
+export function operationList(operations, { canWrite }) {
+  const current = operations.filter((operation, index) => index === 0 || isActive(operation.status));
+  const earlier = operations.filter((operation) => !current.includes(operation));
+  return operations.length > 0 && card('Operations', [
+    current.map((operation) => entry(operation, canWrite)),
+    earlier.length > 0 && h('details', { class: 'entry' },
+      h('summary', {}, count(earlier.length, 'earlier operation')),
+      earlier.map((operation) => entry(operation, canWrite))),
+  ]);
+}
+
+/** @param {Operation} operation @param {boolean} canWrite */
+function entry(operation, canWrite) {
+  const { id, kind, status } = operation;
+  return h('article', { class: 'entry stack', 'data-key': id },
+    h('div', { class: 'row' },
+      h('h3', {}, words(kind)),
+      status !== 'COMPLETED' && stateBadge(status),
+      h('span', { class: 'muted' }, `Operation ${id} · ${ago(operation.created_at)} by ${operation.created_by}`),
+      canWrite && isActive(status) &&
+        button(`${isStopping(status) ? 'Force stop' : 'Stop'} ${kind}`, () => stopOperationDialog(operation), 'small push')),
+    Object.entries(operation.tables).map(([name, report]) => tableReport(kind, name, report)));
+}
+
+/** @param {OperationKind} kind @param {string} name @param {TableReport} report */
+function tableReport(kind, name, report) {
+  const { start_block: first, end_block: last, current_block: current, differences, error } = report;
+  const compared = first != null && last != null && first <= last;
+  const scope = joined(
+    compared && `Blocks ${blocks(first, last)}`,
+    compared && `${count(report.source_rows, 'row')} in the source, ${number(report.destination_rows)} in the destination`,
+    report.replaced_rows > 0 && `${count(report.replaced_rows, 'row')} of replaced blocks, which are no fault`,
+    report.blocks_not_compared > 0 && `${count(report.blocks_not_compared, 'block')} not compared`);
+  return h('div', { class: 'stack', 'data-key': name },
+    h('div', { class: 'row' }, verdict(kind, report), h('strong', {}, name), h('span', { class: 'muted' }, scope)),
+    isActive(report.state) && bar(TONES[report.state], compared && current != null ? share(first, current, last) : 0, `${words(kind)} of ${name}`),
+    error && notice(TONES[report.state], error.error_code, error.error_message),
+    differences.length > 0 && table(differences, (range) => range.start_block, [
+      { title: 'Blocks', cell: (range) => blocks(range.start_block, range.end_block) },
+      { title: 'Missing rows', numeric: true, cell: (range) => number(range.missing) },
+      { title: 'Duplicate rows', numeric: true, cell: (range) => number(range.duplicate) },
+      { title: 'Unexpected rows', numeric: true, cell: (range) => number(range.unexpected) },
+    ]),
+    report.truncated && h('small', {}, `Only the first ${count(differences.length, 'range')} are listed. There are more.`));
+}
+
+/** @param {OperationKind} kind @param {TableReport} report */
+function verdict(kind, report) {
+  if (kind === 'verify' && report.equal != null) {
+    return report.equal ? badge('good', 'Equal') : badge('bad', 'Differs');
+  }
+  if (report.state !== 'COMPLETED') {
+    return report.state === 'CATCHING_UP' ? badge('busy', 'Under way') : stateBadge(report.state);
+  }
+  if (kind === 'reset') {
+    return badge('good', 'Emptied');
+  }
+  return badge('good', report.differences.length > 0 ? 'Repaired' : 'Nothing to repair');
+}

@@ -1,0 +1,42 @@
+/** @import {JobProgress, TableProgress} from 'blockferry-wire' */
+import { h } from '../dom.js';
+import { compact, count, duration, joined, number } from '../format.js';
+import { isActive, TONES } from '../states.js';
+import { bar, share, stateBadge, table } from './widgets.js';
+
+/** @param {JobProgress} progress */
+export function progressTable(progress) {
+  const runs = Object.entries(progress.tables).map(([name, run]) => ({ name, ...run }));
+  return h('div', { class: 'progress-table' }, table(runs, (run) => run.name, [
+    { title: 'Table', cell: (run) => [run.name, run.target_name !== run.name && h('small', {}, `as ${run.target_name}`)] },
+    { title: 'State', cell: (run) => stateBadge(run.state) },
+    { title: 'Progress', cell: (run) => position(run.name, run) },
+    { title: 'Behind', numeric: true, cell: lag },
+    { title: 'Rows/s', numeric: true, cell: (run) => (isActive(run.state) ? compact(run.rows_per_second) : '–') },
+    { title: 'Rows written', numeric: true, cell: (run) => number(run.rows_written) },
+    { title: 'Reorgs', numeric: true, cell: (run) => number(run.reorgs) },
+  ]));
+}
+
+/** @param {string} name @param {TableProgress} run */
+function position(name, run) {
+  const { current_block: current, blocks_behind: behind } = run;
+  const label = `Progress of ${name}`;
+  if (current == null) {
+    return [bar(TONES[run.state], 0, label), h('small', {}, 'No block yet')];
+  }
+  const goal = run.end_block ?? current + (behind ?? 0);
+  const left = run.state === 'CATCHING_UP' && behind && run.blocks_per_second > 0 && `${duration(behind / run.blocks_per_second)} left`;
+  return [
+    bar(TONES[run.state], share(run.start_block ?? 0, current, goal), label),
+    h('small', {}, joined(`Block ${number(current)}${goal > current ? ` of ${number(goal)}` : ''}`, left)),
+  ];
+}
+
+/** @param {TableProgress} run */
+function lag(run) {
+  if (!isActive(run.state) || run.blocks_behind == null) {
+    return '–';
+  }
+  return [count(run.blocks_behind, 'block'), run.seconds_behind ? h('small', {}, duration(run.seconds_behind)) : null];
+}
