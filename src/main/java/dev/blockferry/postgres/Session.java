@@ -4,6 +4,7 @@ import dev.blockferry.destination.DestinationError;
 import dev.blockferry.error.BlockferryException;
 import java.io.IOException;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -162,6 +163,8 @@ final class Session {
             if (last) {
                 copy.flushCopy();
             }
+        } catch (SQLException e) {
+            throw isStuck() ? new SQLException("stuck", "08006", new SocketTimeoutException()) : e;
         } finally {
             sending = false;
         }
