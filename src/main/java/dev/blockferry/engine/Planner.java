@@ -24,7 +24,8 @@ record Planner(ExportSpec spec, EngineSettings settings) {
     Plan after(
             Chain chain, Ledger.Origin origin, Checkpoint position, long horizon, Correction correction, long bytes) {
         // A pruned chain can link to the position across slots that were skipped.
-        long first = Math.max(Ledgers.nextBlock(origin, position), chain.blocks().first());
+        long first =
+                Math.max(Ledgers.nextBlock(origin, position), chain.blocks().first());
         long target = target(chain);
         if (first > target) {
             // The blocks between a position and the covered ones are not wanted, but an end block may lie among them.

@@ -1,0 +1,199 @@
+package dev.blockferry.simulation;
+
+import dev.blockferry.destination.BlockDigest;
+import dev.blockferry.destination.Correction;
+import dev.blockferry.destination.DestinationError;
+import dev.blockferry.destination.Layout;
+import dev.blockferry.destination.Ledger;
+import dev.blockferry.destination.Load;
+import dev.blockferry.destination.LoggedReorg;
+import dev.blockferry.destination.Losses;
+import dev.blockferry.destination.Outcome;
+import dev.blockferry.destination.StoredRows;
+import dev.blockferry.destination.Target;
+import dev.blockferry.destination.TargetTable;
+import dev.blockferry.destination.Writer;
+import dev.blockferry.error.Fault;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.apache.arrow.vector.VectorSchemaRoot;
+
+/** Fails a real table's calls at chosen points, and reports each commit that was applied, whatever the caller hears. */
+public final class FaultyTable implements TargetTable {
+    private static final Fault LOST = new Fault(DestinationError.DESTINATION_UNREACHABLE, "injected");
+
+    public enum Point {
+        READ,
+        BEFORE_CLAIM,
+        AFTER_CLAIM,
+        BEGIN,
+        WRITE,
+        FINISH,
+        COMMIT_REJECTED,
+        COMMIT_LOST,
+        REPLY_LOST
+    }
+
+    private final TargetTable table;
+    private final Predicate<Point> fails;
+    private final Consumer<Ledger> applied;
+    private int openLoads;
+    private int mostOpenLoads;
+
+    public FaultyTable(TargetTable table, Predicate<Point> fails, Consumer<Ledger> applied) {
+        this.table = table;
+        this.fails = fails;
+        this.applied = applied;
+    }
+
+    public int openLoads() {
+        return openLoads;
+    }
+
+    public int mostOpenLoads() {
+        return mostOpenLoads;
+    }
+
+    private TargetTable at(Point point) {
+        if (fails.test(point)) {
+            throw LOST.exception();
+        }
+        return table;
+    }
+
+    @Override
+    public Optional<Ledger> ledger() {
+        return at(Point.READ).ledger();
+    }
+
+    @Override
+    public List<String> rehearse(Layout layout) {
+        return at(Point.READ).rehearse(layout);
+    }
+
+    @Override
+    public Writer claim(Layout layout) {
+        return faulty(at(Point.BEFORE_CLAIM).claim(layout));
+    }
+
+    @Override
+    public Writer adopt(Layout layout) {
+        return faulty(at(Point.BEFORE_CLAIM).adopt(layout));
+    }
+
+    @Override
+    public void revoke() {
+        table.revoke();
+    }
+
+    @Override
+    public List<BlockDigest> digests(long fromBlock) {
+        return at(Point.READ).digests(fromBlock);
+    }
+
+    @Override
+    public List<LoggedReorg> reorgs(long skip) {
+        return at(Point.READ).reorgs(skip);
+    }
+
+    @Override
+    public StoredRows rows(Layout layout) {
+        return at(Point.READ).rows(layout);
+    }
+
+    @Override
+    public void reset() {
+        table.reset();
+    }
+
+    @Override
+    public void addColumns(Layout layout) {
+        at(Point.BEFORE_CLAIM).addColumns(layout);
+    }
+
+    @Override
+    public void replaceWith(Target rebuilt, Layout layout) {
+        at(Point.BEFORE_CLAIM).replaceWith(rebuilt, layout);
+        at(Point.REPLY_LOST);
+    }
+
+    private Writer faulty(Writer writer) {
+        if (fails.test(Point.AFTER_CLAIM)) {
+            writer.close();
+            throw LOST.exception();
+        }
+        return new Writer() {
+            @Override
+            public Optional<Ledger> ledger() {
+                return writer.ledger();
+            }
+
+            @Override
+            public Load begin(Correction correction) {
+                at(Point.BEGIN);
+                return new FaultyLoad(writer.begin(correction));
+            }
+
+            @Override
+            public Optional<Load> tryBeginNext() {
+                at(Point.BEGIN);
+                return writer.tryBeginNext().map(FaultyLoad::new);
+            }
+
+            @Override
+            public boolean isCurrent() {
+                at(Point.READ);
+                return writer.isCurrent();
+            }
+
+            @Override
+            public void close() {
+                writer.close();
+            }
+        };
+    }
+
+    private final class FaultyLoad implements Load {
+        private final Load load;
+
+        FaultyLoad(Load load) {
+            this.load = load;
+            mostOpenLoads = Math.max(mostOpenLoads, ++openLoads);
+        }
+
+        @Override
+        public void write(VectorSchemaRoot batch) {
+            at(Point.WRITE);
+            load.write(batch);
+        }
+
+        @Override
+        public Losses finish() {
+            at(Point.FINISH);
+            return load.finish();
+        }
+
+        @Override
+        public Outcome commit(Ledger ledger, List<BlockDigest> digests) {
+            if (fails.test(Point.COMMIT_REJECTED)) {
+                return new Outcome.Rejected(LOST);
+            }
+            if (fails.test(Point.COMMIT_LOST)) {
+                return new Outcome.Unknown(LOST);
+            }
+            Outcome outcome = load.commit(ledger, digests);
+            if (outcome instanceof Outcome.Committed) {
+                applied.accept(ledger);
+            }
+            return fails.test(Point.REPLY_LOST) ? new Outcome.Unknown(LOST) : outcome;
+        }
+
+        @Override
+        public void close() {
+            openLoads--;
+            load.close();
+        }
+    }
+}

@@ -1,0 +1,180 @@
+package dev.blockferry.simulation;
+
+import dev.blockferry.destination.Destination;
+import dev.blockferry.destination.Ledger;
+import dev.blockferry.destination.LoggedReorg;
+import dev.blockferry.destination.ReorgPolicy;
+import dev.blockferry.engine.Assignment;
+import dev.blockferry.engine.Engine;
+import dev.blockferry.engine.EngineSettings;
+import dev.blockferry.engine.ExportSpec;
+import dev.blockferry.engine.Step;
+import dev.blockferry.engine.Supervisor;
+import dev.blockferry.engine.TableExport;
+import dev.blockferry.source.SourceTable;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Random;
+import java.util.concurrent.AbstractExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** The real engine on one thread and a hand-moved clock. Set the fields of a job, then start it. */
+public final class Rig {
+    public final MemorySource source = new MemorySource();
+    public final Warehouse warehouse;
+    public final FaultyTable table;
+    /** The position of each commit that was applied. */
+    public final List<Long> commits = new ArrayList<>();
+
+    public final List<LoggedReorg> reportedReorgs = new ArrayList<>();
+
+    public String manifestHash = "one";
+    public List<String> columns = List.of();
+    public ReorgPolicy policy = ReorgPolicy.REPLACE;
+    public OptionalLong startBlock = OptionalLong.empty();
+    public OptionalLong endBlock = OptionalLong.empty();
+    public long confirmations;
+    public long maxReorgDepth = 10_000;
+    public Duration heartbeat = Duration.ofSeconds(10);
+    public Duration commitInterval = Duration.ZERO;
+    public int streams = 1;
+    public long maxRowsPerSecond;
+    public long maxInterval = 100;
+    public long sparseRows;
+    public long microbatchRows = 1_000_000;
+    public boolean billedWhileAwake;
+    public BooleanSupplier lease = () -> true;
+    public Predicate<FaultyTable.Point> faults = _ -> false;
+    public Consumer<Ledger> onCommit = _ -> {};
+    public SourceTable sourceTable = source;
+    public Instant now = Instant.parse("2026-01-01T00:00:07Z");
+
+    private Engine engine;
+
+    public Rig() {
+        this(new MemoryTable());
+    }
+
+    public Rig(Warehouse warehouse) {
+        this.warehouse = warehouse;
+        table = new FaultyTable(warehouse.table(), point -> faults.test(point), ledger -> {
+            commits.add(ledger.position().block());
+            onCommit.accept(ledger);
+        });
+    }
+
+    public Engine engine() {
+        if (engine == null) {
+            engine = new Engine(
+                    new EngineSettings(maxInterval, sparseRows * Row.BYTES, 1 << 30),
+                    () -> now,
+                    new Random(1),
+                    new CallerRuns());
+        }
+        return engine;
+    }
+
+    public Assignment assignment() {
+        ExportSpec spec = new ExportSpec(
+                manifestHash,
+                columns,
+                List.of("events"),
+                policy,
+                new ExportSpec.Bounds(startBlock, endBlock, confirmations, maxReorgDepth),
+                new ExportSpec.Pace(heartbeat, commitInterval, streams, maxRowsPerSecond));
+        return new Assignment(
+                spec,
+                sourceTable,
+                table,
+                new Destination.Traits(billedWhileAwake, Duration.ZERO, microbatchRows * Row.BYTES),
+                new Supervisor() {
+                    @Override
+                    public boolean holdsLease() {
+                        return lease.getAsBoolean();
+                    }
+
+                    @Override
+                    public void reorged(LoggedReorg reorg) {
+                        reportedReorgs.add(reorg);
+                    }
+                });
+    }
+
+    public TableExport start() {
+        return engine().export(assignment());
+    }
+
+    /** Runs a new job until it waits or ends. */
+    public Step run() {
+        try (TableExport export = start()) {
+            return settle(export::step);
+        }
+    }
+
+    /** Steps, through any retries, until the work waits or ends. */
+    public Step settle(Supplier<Step> work) {
+        Step step = null;
+        for (int count = 0; count < 5_000; count++) {
+            step = work.get();
+            if (step instanceof Step.Retry retry) {
+                now = now.plus(retry.delay());
+            } else if (!(step instanceof Step.Continue)) {
+                return step;
+            }
+        }
+        throw new AssertionError("never settled; last step: " + step);
+    }
+
+    /** Lets time pass, stepping whenever the export asks to be. */
+    public void pass(Duration time, TableExport export) {
+        Instant end = now.plus(time);
+        while (settle(export::step) instanceof Step.Wait(Duration delay) && now.isBefore(end)) {
+            now = now.plus(delay).isAfter(end) ? end : now.plus(delay);
+        }
+    }
+
+    public Ledger ledger() {
+        return warehouse.table().ledger().orElseThrow();
+    }
+
+    public long position() {
+        return ledger().position().block();
+    }
+
+    private static final class CallerRuns extends AbstractExecutorService {
+        @Override
+        public void execute(Runnable task) {
+            task.run();
+        }
+
+        @Override
+        public void shutdown() {}
+
+        @Override
+        public List<Runnable> shutdownNow() {
+            return List.of();
+        }
+
+        @Override
+        public boolean isShutdown() {
+            return false;
+        }
+
+        @Override
+        public boolean isTerminated() {
+            return false;
+        }
+
+        @Override
+        public boolean awaitTermination(long timeout, TimeUnit unit) {
+            return true;
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package dev.blockferry.simulation;
+
+import dev.blockferry.rows.Blocks;
+import java.util.List;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+public record Row(long block, long value) implements Comparable<Row> {
+    public static final Schema SCHEMA =
+            new Schema(List.of(Blocks.FIELD, Field.notNullable("value", new ArrowType.Int(64, true))));
+    /** What a row counts as when microbatches are sized. */
+    public static final int BYTES = 100;
+
+    static VectorSchemaRoot toBatch(List<Row> rows, Schema columns, BufferAllocator allocator) {
+        VectorSchemaRoot batch = VectorSchemaRoot.create(columns, allocator);
+        batch.getFieldVectors().forEach(vector -> vector.setInitialCapacity(rows.size()));
+        batch.allocateNew();
+        for (int i = 0; i < rows.size(); i++) {
+            Blocks.of(batch).setSafe(i, rows.get(i).block);
+            if (batch.getVector("value") instanceof BigIntVector values) {
+                values.setSafe(i, rows.get(i).value);
+            }
+        }
+        batch.setRowCount(rows.size());
+        return batch;
+    }
+
+    static Row of(VectorSchemaRoot batch, int index) {
+        return new Row(Blocks.of(batch).get(index), ((BigIntVector) batch.getVector("value")).get(index));
+    }
+
+    @Override
+    public int compareTo(Row other) {
+        return block != other.block ? Long.compare(block, other.block) : Long.compare(value, other.value);
+    }
+}
