@@ -148,7 +148,10 @@ final class AmpChain implements Chain {
         long bytes = first.segment().file().estimatedBytes(range);
         return first.last() == last.last()
                 ? bytes
-                : bytes + last.bytesBefore() - first.bytesThrough() + last.segment().file().estimatedBytes(range);
+                : bytes
+                        + last.bytesBefore()
+                        - first.bytesThrough()
+                        + last.segment().file().estimatedBytes(range);
     }
 
     private int lastIndex(BlockRange range) {
@@ -221,7 +224,9 @@ final class AmpChain implements Chain {
                 throw invalid(link, "covers blocks " + link.blocks() + " but has rows of blocks " + rows);
             }
             Schemas.difference(schema(), file.schema()).ifPresent(difference -> {
-                throw invalid(link, difference + ", unlike " + links.getFirst().segment().name());
+                throw invalid(
+                        link,
+                        difference + ", unlike " + links.getFirst().segment().name());
             });
         });
         return file;

@@ -4,8 +4,8 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.List;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -21,13 +21,19 @@ import tools.jackson.databind.node.ObjectNode;
  * @param ranges one for each network, sorted by network
  * @param watermark the cumulative position at the file's end
  */
-record AmpFooter(Instant createdAt, List<Range> ranges, @Nullable Long watermark) {
+record AmpFooter(
+        Instant createdAt, List<Range> ranges, @Nullable Long watermark) {
     static final String KEY = "nozzle_metadata";
 
     private static final Pattern HASH = Pattern.compile("0x[0-9a-fA-F]{64}");
 
     /** @param prevHash absent in some files of 2025 */
-    record Range(String network, long start, long end, Hash hash, @Nullable Hash prevHash) {}
+    record Range(
+            String network,
+            long start,
+            long end,
+            Hash hash,
+            @Nullable Hash prevHash) {}
 
     /** @throws IllegalArgumentException with what is wrong */
     static AmpFooter parse(String json) {
@@ -38,7 +44,8 @@ record AmpFooter(Instant createdAt, List<Range> ranges, @Nullable Long watermark
                 ranges.add(range(node));
             }
             ranges.sort(Comparator.comparing(Range::network));
-            if (ranges.isEmpty() || ranges.stream().map(Range::network).distinct().count() < ranges.size()) {
+            if (ranges.isEmpty()
+                    || ranges.stream().map(Range::network).distinct().count() < ranges.size()) {
                 throw new IllegalArgumentException("it needs one range for each network");
             }
             if (ranges.size() > 1 && !root.hasNonNull("watermark")) {
@@ -83,13 +90,16 @@ record AmpFooter(Instant createdAt, List<Range> ranges, @Nullable Long watermark
     }
 
     String toJson(String table, String fileName) {
-        ObjectNode root = JsonMapper.shared().createObjectNode().put("table", table).put("filename", fileName);
+        ObjectNode root =
+                JsonMapper.shared().createObjectNode().put("table", table).put("filename", fileName);
         root.putObject("created_at").put("secs", createdAt.getEpochSecond()).put("nanos", createdAt.getNano());
         ArrayNode array = root.putArray("ranges");
         for (Range range : ranges) {
             ObjectNode node = array.addObject();
             node.putObject("numbers").put("start", range.start()).put("end", range.end());
-            node.put("network", range.network()).put("hash", range.hash().toString()).put("prev_hash", Objects.toString(range.prevHash(), null));
+            node.put("network", range.network())
+                    .put("hash", range.hash().toString())
+                    .put("prev_hash", Objects.toString(range.prevHash(), null));
         }
         if (watermark != null) {
             root.put("watermark", watermark);

@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 /** One revision folder, followed by its changes. Each version of each file has its footer read once. */
 final class AmpTable implements SourceTable {
     private static final int LISTING_ATTEMPTS = 3;
-    private static final int LOCAL_FOOTER_READS = Math.min(4, Runtime.getRuntime().availableProcessors());
+    private static final int LOCAL_FOOTER_READS =
+            Math.min(4, Runtime.getRuntime().availableProcessors());
 
     private final Folder folder;
     private final OptionalLong startBlock;
@@ -38,7 +39,10 @@ final class AmpTable implements SourceTable {
     private @Nullable Fault unusable;
 
     /** What a file turned out to be: one of the two, or neither if it changed while it was read. */
-    private record Reading(String name, @Nullable Segment segment, @Nullable BadFile bad) {}
+    private record Reading(
+            String name,
+            @Nullable Segment segment,
+            @Nullable BadFile bad) {}
 
     AmpTable(Folder folder, OptionalLong startBlock) {
         this.folder = folder;
@@ -101,8 +105,9 @@ final class AmpTable implements SourceTable {
         }
         Stream<StoredFile> files = List.copyOf(unread.values()).stream();
         int parallel = Math.max(folder.parallelReads(), LOCAL_FOOTER_READS);
-        Stream<Reading> readings =
-                unread.size() == 1 ? files.map(this::read) : files.gather(Gatherers.mapConcurrent(parallel, this::read));
+        Stream<Reading> readings = unread.size() == 1
+                ? files.map(this::read)
+                : files.gather(Gatherers.mapConcurrent(parallel, this::read));
         readings.forEachOrdered(this::accept);
         if (!unread.isEmpty()) {
             throw vanished(unread.keySet().iterator().next());
@@ -128,7 +133,7 @@ final class AmpTable implements SourceTable {
             if (e.code() == SourceError.SOURCE_CHANGED) {
                 return new Reading(file.name(), null, null);
             }
-            BadFile bad = BadFile.named(file.name(), e.fault());
+            BadFile bad = BadFile.of(file, e.fault());
             return new Reading(file.name(), null, footer == null ? bad : bad.with(footer));
         }
     }
@@ -154,6 +159,11 @@ final class AmpTable implements SourceTable {
     }
 
     private void accept(Reading reading) {
+        // The footers of a large table can take minutes, and mapConcurrent waits through interrupts.
+        if (Thread.currentThread().isInterrupted()) {
+            throw new BlockferryException(
+                    SourceError.SOURCE_UNREACHABLE, "Listing " + location() + " was interrupted.");
+        }
         if (reading.segment() == null && reading.bad() == null) {
             return;
         }
@@ -170,7 +180,7 @@ final class AmpTable implements SourceTable {
                     reading.name(),
                     badBefore == null || bad.createdAt() != null
                             ? bad
-                            : new BadFile(bad.fault(), badBefore.start(), badBefore.createdAt()));
+                            : new BadFile(bad.fault(), bad.modified(), badBefore.start(), badBefore.createdAt()));
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.blockferry.amp;
 
 import dev.blockferry.error.Fault;
+import dev.blockferry.storage.StoredFile;
 import java.time.Instant;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -12,17 +13,19 @@ import org.jspecify.annotations.Nullable;
  * @param start where it probably starts, or {@link #UNKNOWN}. Only ever used to hold data back.
  * @param createdAt known if its footer could once be read
  */
-record BadFile(Fault fault, long start, @Nullable Instant createdAt) {
+record BadFile(
+        Fault fault, Instant modified, long start, @Nullable Instant createdAt) {
     static final long UNKNOWN = -1;
 
     private static final Pattern AMP_NAME = Pattern.compile("(\\d{9,18})-.*");
 
-    static BadFile named(String name, Fault fault) {
-        Matcher matcher = AMP_NAME.matcher(name);
-        return new BadFile(fault, matcher.matches() ? Long.parseLong(matcher.group(1)) : UNKNOWN, null);
+    static BadFile of(StoredFile file, Fault fault) {
+        Matcher matcher = AMP_NAME.matcher(file.name());
+        return new BadFile(
+                fault, file.modified(), matcher.matches() ? Long.parseLong(matcher.group(1)) : UNKNOWN, null);
     }
 
     BadFile with(AmpFooter footer) {
-        return new BadFile(fault, footer.ranges().getFirst().start(), footer.createdAt());
+        return new BadFile(fault, modified, footer.ranges().getFirst().start(), footer.createdAt());
     }
 }

@@ -23,7 +23,8 @@ record Segment(AmpFooter footer, ParquetFile file) {
 
     private static int compareStarts(Segment a, Segment b) {
         for (int i = 0; i < Math.min(a.ranges().size(), b.ranges().size()); i++) {
-            int order = Long.compare(a.ranges().get(i).start(), b.ranges().get(i).start());
+            int order =
+                    Long.compare(a.ranges().get(i).start(), b.ranges().get(i).start());
             if (order != 0) {
                 return order;
             }
@@ -64,7 +65,8 @@ record Segment(AmpFooter footer, ParquetFile file) {
             return start();
         }
         // The watermark counts the blocks of all networks. Where it plainly does not, only the rows are certain.
-        long counted = last() + 1
+        long counted = last()
+                + 1
                 - ranges().stream().mapToLong(r -> r.end() - r.start() + 1).sum();
         long firstRow = Math.min(last(), file.blocks().map(BlockRange::first).orElse(last()));
         return counted < 0 ? firstRow : Math.min(counted, firstRow);
@@ -101,6 +103,7 @@ record Segment(AmpFooter footer, ParquetFile file) {
             return hash.apply(ranges().getFirst());
         }
         String all = ranges().stream().map(hash).collect(Collectors.joining(","));
-        return Hash.of(ManifestHash.sha256(all.getBytes(StandardCharsets.UTF_8))).toString();
+        return Hash.of(ManifestHash.sha256(all.getBytes(StandardCharsets.UTF_8)))
+                .toString();
     }
 }

@@ -66,7 +66,9 @@ final class Segments {
             for (Segment segment : sorted.tailSet(firstChange, true)) {
                 if (last == null || segment.follows(last)) {
                     last = segment;
-                    if (tail.isEmpty() && kept < chain.size() && chain.get(kept).segment().equals(segment)) {
+                    if (tail.isEmpty()
+                            && kept < chain.size()
+                            && chain.get(kept).segment().equals(segment)) {
                         kept++;
                     } else {
                         tail.add(segment);
@@ -91,7 +93,9 @@ final class Segments {
         for (Segment segment : sorted.tailSet(head, false)) {
             if (segment.start() > head.end()) {
                 boolean abandoned = segment.createdAt().isBefore(head.createdAt()) && hasParent(segment);
-                return abandoned ? Optional.of(byAge.getLast()).filter(s -> s.start() > head.end()) : Optional.of(segment);
+                return abandoned
+                        ? Optional.of(byAge.getLast()).filter(s -> s.start() > head.end())
+                        : Optional.of(segment);
             }
         }
         return Optional.empty();

@@ -57,7 +57,10 @@ public final class SyntheticRows {
             required("value", ArrowType.Utf8.INSTANCE, row -> String.valueOf(amount(random(row, 5)))),
             optional("gas_price", WEI, row -> random(row, 6).nextLong(GWEI, 60 * GWEI)),
             required("gas_used", UINT64, row -> random(row, 7).nextLong(21_000, 400_000)),
-            required("input", ArrowType.Binary.INSTANCE, row -> row.data(32 * random(row, 8).nextInt(4))),
+            required(
+                    "input",
+                    ArrowType.Binary.INSTANCE,
+                    row -> row.data(32 * random(row, 8).nextInt(4))),
             required("status", ArrowType.Bool.INSTANCE, row -> random(row, 9).nextInt(30) != 0));
 
     /** Token transfers, two in each transaction. */
@@ -73,7 +76,10 @@ public final class SyntheticRows {
             optional("topic1", HASH, row -> word(address(random(row, 2), 5000))),
             optional("topic2", HASH, row -> word(address(random(row, 3), 5000))),
             optional("topic3", HASH, _ -> null),
-            required("data", ArrowType.Binary.INSTANCE, row -> word(amount(random(row, 4)).toByteArray())));
+            required(
+                    "data",
+                    ArrowType.Binary.INSTANCE,
+                    row -> word(amount(random(row, 4)).toByteArray())));
 
     private final List<Column> columns;
     private final Schema schema;
@@ -119,7 +125,8 @@ public final class SyntheticRows {
             case BitVector bits -> bits.setSafe(at, (boolean) value ? 1 : 0);
             case FixedSizeBinaryVector bytes -> bytes.setSafe(at, (byte[]) value);
             case BaseVariableWidthVector bytes ->
-                bytes.setSafe(at, value instanceof String text ? text.getBytes(StandardCharsets.UTF_8) : (byte[]) value);
+                bytes.setSafe(
+                        at, value instanceof String text ? text.getBytes(StandardCharsets.UTF_8) : (byte[]) value);
             default -> throw new IllegalArgumentException(vector.getField().toString());
         }
     }

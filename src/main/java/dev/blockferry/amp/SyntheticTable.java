@@ -1,13 +1,11 @@
 package dev.blockferry.amp;
 
-import dev.blockferry.columnar.ParquetOutput;
 import dev.blockferry.columnar.ParquetFooter;
-import dev.blockferry.storage.Folder;
-import dev.blockferry.storage.Storage;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.node.ObjectNode;
+import dev.blockferry.columnar.ParquetOutput;
 import dev.blockferry.rows.BlockRange;
 import dev.blockferry.rows.RowStream;
+import dev.blockferry.storage.Folder;
+import dev.blockferry.storage.Storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -15,7 +13,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.OptionalLong;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
@@ -23,6 +20,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NoSuchElementException;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
@@ -33,6 +31,8 @@ import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Writes a table of one network the way Amp does, and knows what its canonical rows are. Files appear whole or not at
@@ -102,7 +102,8 @@ public final class SyntheticTable {
         canonical.add(new File(link.blocks(), folder.resolve(segment.name())));
         lastCreated = segment.createdAt().isAfter(lastCreated) ? segment.createdAt() : lastCreated;
         Density density = forkAt(Long.MIN_VALUE).density();
-        String starts = ParquetFooter.read(files, segment.file().stored()).keyValues().getOrDefault(FORKS_KEY, "{}");
+        String starts =
+                ParquetFooter.read(files, segment.file().stored()).keyValues().getOrDefault(FORKS_KEY, "{}");
         JsonMapper.shared()
                 .readTree(starts)
                 .forEachEntry((start, fork) -> forks.put(Long.valueOf(start), new Fork(fork.asString(), density)));

@@ -14,9 +14,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param links empty if not even the chain's start is certain
  * @param obstacle the bad file that probably hides what follows the links
- * @param rival the first bad file that could replace one of the links, though nothing suggests that it does
+ * @param rival the first bad file that could replace one of the links, though too little suggests that it does
  */
-record Trust(Links links, @Nullable Fault obstacle, @Nullable BadFile rival) {
+record Trust(
+        Links links, @Nullable Fault obstacle, @Nullable BadFile rival) {
     static Trust of(Segments segments, Collection<BadFile> badFiles, OptionalLong startBlock) {
         Links links = segments.canonical();
         List<BadFile> sorted = badFiles.stream()
@@ -42,22 +43,40 @@ record Trust(Links links, @Nullable Fault obstacle, @Nullable BadFile rival) {
             if (at == links.size()) {
                 return new Trust(links, bad.fault(), rival);
             }
-            Segment contested = links.get(at).segment();
-            // A derived table's file can be named above its start, so one that was never read may be anywhere in here.
-            boolean couldWin = bad.createdAt() == null
-                    || (bad.start() <= contested.start() && bad.createdAt().isAfter(contested.createdAt()));
-            if (couldWin && (bad.createdAt() != null || segments.hasNewerStrandedAfter(bad.start()))) {
+            if (probablyWins(bad, at, segments)) {
                 return new Trust(links.prefix(at), bad.fault(), rival);
             }
-            if (couldWin && bad.start() <= contested.start()) {
+            if (bad.createdAt() == null
+                    && bad.start() <= links.get(at).segment().start()) {
                 rival = rival == null ? bad : rival;
-                obstacle = at == links.size() - 1 ? bad.fault() : null;
+                obstacle = obstacle == null && isLatest(bad, links) ? bad.fault() : obstacle;
             }
         }
         return new Trust(links, obstacle, rival);
     }
 
+    /** Against the link at this index, which covers its start. */
+    private static boolean probablyWins(BadFile bad, int at, Segments segments) {
+        Links links = segments.canonical();
+        Segment contested = links.get(at).segment();
+        boolean startsAlike = bad.start() <= contested.start();
+        if (bad.createdAt() != null) {
+            return startsAlike && bad.createdAt().isAfter(contested.createdAt());
+        }
+        // Later files that link to nothing give it away, also where a derived table's file is named above its start.
+        return segments.hasNewerStrandedAfter(bad.start())
+                || (startsAlike && at == links.size() - 1 && isLatest(bad, links));
+    }
+
+    /** A chain that has grown since the bad file was written is alive, whatever that file held. */
+    private static boolean isLatest(BadFile bad, Links links) {
+        return !bad.modified()
+                .isBefore(links.getLast().segment().file().stored().modified());
+    }
+
     boolean isSame(Trust other) {
-        return links.isSame(other.links) && Objects.equals(obstacle, other.obstacle) && Objects.equals(rival, other.rival);
+        return links.isSame(other.links)
+                && Objects.equals(obstacle, other.obstacle)
+                && Objects.equals(rival, other.rival);
     }
 }

@@ -23,34 +23,32 @@ final class Codecs {
     /** Fills exactly {@code size} bytes of {@code to} from {@code at} on, or throws. */
     static void decompress(CompressionCodec codec, byte[] from, int start, int length, byte[] to, int at, int size)
             throws IOException {
-        long written =
-                switch (codec) {
-                    case UNCOMPRESSED -> {
-                        System.arraycopy(from, start, to, at, Math.min(length, size));
-                        yield length;
-                    }
-                    case ZSTD -> Zstd.decompressByteArray(to, at, size, from, start, length);
-                    // The native code trusts the length that the block states, so that is checked first.
-                    case SNAPPY ->
-                        Snappy.uncompressedLength(from, start, length) == size
-                                ? Snappy.uncompress(from, start, length, to, at)
-                                : -1;
-                    case GZIP ->
-                        drain(
-                                new GZIPInputStream(new ByteArrayInputStream(from, start, length), GZIP_BUFFER_BYTES),
-                                to,
-                                at,
-                                size);
-                    case BROTLI -> {
-                        Brotli4jLoader.ensureAvailability();
-                        yield drain(new BrotliInputStream(new ByteArrayInputStream(from, start, length)), to, at, size);
-                    }
-                    case LZ4_RAW -> lz4(from, start, length, to, at, size);
-                    // Writers disagreed on what this codec means: most frame blocks as Hadoop does, some do not.
-                    case LZ4 ->
-                        hadoopLz4(from, start, length, to, at, size) ? size : lz4(from, start, length, to, at, size);
-                    case LZO -> throw new IllegalStateException("LZO is refused before any page is read");
-                };
+        long written = switch (codec) {
+            case UNCOMPRESSED -> {
+                System.arraycopy(from, start, to, at, Math.min(length, size));
+                yield length;
+            }
+            case ZSTD -> Zstd.decompressByteArray(to, at, size, from, start, length);
+            // The native code trusts the length that the block states, so that is checked first.
+            case SNAPPY ->
+                Snappy.uncompressedLength(from, start, length) == size
+                        ? Snappy.uncompress(from, start, length, to, at)
+                        : -1;
+            case GZIP ->
+                drain(
+                        new GZIPInputStream(new ByteArrayInputStream(from, start, length), GZIP_BUFFER_BYTES),
+                        to,
+                        at,
+                        size);
+            case BROTLI -> {
+                Brotli4jLoader.ensureAvailability();
+                yield drain(new BrotliInputStream(new ByteArrayInputStream(from, start, length)), to, at, size);
+            }
+            case LZ4_RAW -> lz4(from, start, length, to, at, size);
+            // Writers disagreed on what this codec means: most frame blocks as Hadoop does, some do not.
+            case LZ4 -> hadoopLz4(from, start, length, to, at, size) ? size : lz4(from, start, length, to, at, size);
+            case LZO -> throw new IllegalStateException("LZO is refused before any page is read");
+        };
         if (written != size) {
             throw new IOException("a page does not have the size that its header states");
         }

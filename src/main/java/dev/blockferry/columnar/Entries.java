@@ -146,8 +146,7 @@ final class Entries {
         values.page(encoding, page, pageStart, end, leftInPage);
     }
 
-    private @Nullable Runs prefixedRuns(int maximum, Encoding encoding, int end)
-            throws IOException {
+    private @Nullable Runs prefixedRuns(int maximum, Encoding encoding, int end) throws IOException {
         if (maximum == 0) {
             return null;
         }

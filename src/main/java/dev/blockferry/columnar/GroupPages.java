@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the pages of a row group that hold some of its rows, and opens cursors on just those. */
 final class GroupPages {
     /** What the cursors of a row group in a slow store may have fetched ahead, between them. */
-    static final long READ_AHEAD_BYTES = 16L << 20;
+    static final long READ_AHEAD_BYTES = 8L << 20;
 
     private static final int WINDOW_BYTES = 256 << 10;
     private static final long ONE_READ_BYTES = 2L << 20;
@@ -26,6 +26,7 @@ final class GroupPages {
     private final FileSchema schema;
     private final List<Chunk> chunks;
     private final Span allRows;
+    private final Pages.Scratch scratch = new Pages.Scratch();
 
     private record Plan(Node node, Chunk chunk, List<Span> spans, long firstRow) {}
 
@@ -37,7 +38,8 @@ final class GroupPages {
     }
 
     BlockNumbers blockNumbers(Span rows, BlockRange stated) throws IOException {
-        return new BlockNumbers(file, schema, open(List.of(schema.block()), rows).getFirst(), rows, stated);
+        return new BlockNumbers(
+                file, schema, open(List.of(schema.block()), rows).getFirst(), rows, stated);
     }
 
     /** From the first row in the range to after the last. Rows between may lie outside it. Null if there is none. */
@@ -74,7 +76,9 @@ final class GroupPages {
         Span rows = null;
         for (int i = 0; i < pages.size(); i++) {
             Optional<BlockRange> bounds = BlockNumbers.bounds(
-                    schema.blockLeaf(), index.minValues().get(i), index.maxValues().get(i));
+                    schema.blockLeaf(),
+                    index.minValues().get(i),
+                    index.maxValues().get(i));
             if (bounds.map(range::overlaps).orElse(true)) {
                 long end = i + 1 < pages.size() ? pages.get(i + 1).firstRowIndex() : allRows.end();
                 rows = new Span(rows == null ? pages.get(i).firstRowIndex() : rows.start(), end);
@@ -87,10 +91,12 @@ final class GroupPages {
     List<Cursor> open(List<Node> leaves, Span rows) throws IOException {
         boolean partial = !rows.equals(allRows);
         if (partial) {
-            preloadIfClose(leaves.stream()
-                    .map(node -> chunk(node).offsetIndex())
-                    .filter(Objects::nonNull)
-                    .toList(), ONE_READ_BYTES);
+            preloadIfClose(
+                    leaves.stream()
+                            .map(node -> chunk(node).offsetIndex())
+                            .filter(Objects::nonNull)
+                            .toList(),
+                    ONE_READ_BYTES);
         }
         List<Plan> plans = new ArrayList<>();
         for (Node node : leaves) {
@@ -167,7 +173,7 @@ final class GroupPages {
         }
         Leaf leaf = Objects.requireNonNull(plan.node().leaf());
         Levels levels = plan.node().levels();
-        var pages = new Pages(file, plan.chunk(), readers);
+        var pages = new Pages(file, plan.chunk(), readers, scratch);
         return new Cursor(new Entries(pages, leaf, levels, plan.chunk().entries()), leaf, levels, plan.firstRow());
     }
 

@@ -57,8 +57,8 @@ final class GroupScan implements AutoCloseable {
     private void add(String name, Node node, VectorBuilder builder, List<Ancestor> ancestors) {
         if (node.leaf() != null) {
             if (!node.leaf().isSupported()) {
-                throw file.unsupported("has the column \"" + name + "\" of type " + node.leaf().type()
-                        + ", which cannot be exported. Leave the column out.");
+                throw file.unsupported("has the column \"" + name + "\" of type "
+                        + node.leaf().type() + ", which cannot be exported. Leave the column out.");
             }
             columns.add(new Column(name, node, node.leaf(), builder, ancestors));
             return;
@@ -103,9 +103,11 @@ final class GroupScan implements AutoCloseable {
             try {
                 cursors.get(i).read(rows, columns.get(i));
             } catch (ArithmeticException e) {
-                throw file.unsupported("has a value in column \"" + columns.get(i).name() + "\", at or after block "
-                        + blocks.get(position) + ", that is out of range for " + columns.get(i).leaf().type()
-                        + ". Leave the column out, or write it with another type.");
+                throw file.unsupported(
+                        "has a value in column \"" + columns.get(i).name() + "\", at or after block "
+                                + blocks.get(position) + ", that is out of range for "
+                                + columns.get(i).leaf().type()
+                                + ". Leave the column out, or write it with another type.");
             }
         }
         if (blockColumn != null) {

@@ -33,24 +33,23 @@ record Leaf(int chunk, PhysicalType physical, int storedWidth, ArrowType type, i
     static Leaf of(int chunk, SchemaElement element, @Nullable ArrowType hint) {
         Leaf plain = plain(chunk, element);
         LogicalType logical = element.logicalType() != null ? element.logicalType() : legacyType(element);
-        Leaf leaf =
-                switch (logical) {
-                    case null -> plain.hinted(hint);
-                    case LogicalType.StringType _, LogicalType.EnumType _, LogicalType.JsonType _ ->
-                        plain.as(ArrowType.Utf8.INSTANCE, VARIABLE, Conversion.COPY);
-                    case LogicalType.NullType _ -> plain.as(ArrowType.Null.INSTANCE, 0, Conversion.COPY);
-                    case LogicalType.IntType type ->
-                        plain.as(new ArrowType.Int(type.bitWidth(), type.isSigned()), type.bitWidth() / 8, Conversion.COPY);
-                    case LogicalType.DecimalType type -> plain.decimal(type, hint);
-                    case LogicalType.Float16Type _ -> plain.as(FLOAT, Float.BYTES, Conversion.HALF_FLOAT);
-                    case LogicalType.DateType _ -> plain.as(DAY, Integer.BYTES, Conversion.COPY);
-                    case LogicalType.TimeType type -> plain.time(unit(type.unit()));
-                    case LogicalType.TimestampType type ->
-                        plain.timestamp(unit(type.unit()), type.isAdjustedToUTC() ? zone(hint) : null);
-                    case LogicalType.IntervalType _ ->
-                        plain.as(new ArrowType.Interval(IntervalUnit.MONTH_DAY_NANO), plain.width, Conversion.COPY);
-                    default -> plain;
-                };
+        Leaf leaf = switch (logical) {
+            case null -> plain.hinted(hint);
+            case LogicalType.StringType _, LogicalType.EnumType _, LogicalType.JsonType _ ->
+                plain.as(ArrowType.Utf8.INSTANCE, VARIABLE, Conversion.COPY);
+            case LogicalType.NullType _ -> plain.as(ArrowType.Null.INSTANCE, 0, Conversion.COPY);
+            case LogicalType.IntType type ->
+                plain.as(new ArrowType.Int(type.bitWidth(), type.isSigned()), type.bitWidth() / 8, Conversion.COPY);
+            case LogicalType.DecimalType type -> plain.decimal(type, hint);
+            case LogicalType.Float16Type _ -> plain.as(FLOAT, Float.BYTES, Conversion.HALF_FLOAT);
+            case LogicalType.DateType _ -> plain.as(DAY, Integer.BYTES, Conversion.COPY);
+            case LogicalType.TimeType type -> plain.time(unit(type.unit()));
+            case LogicalType.TimestampType type ->
+                plain.timestamp(unit(type.unit()), type.isAdjustedToUTC() ? zone(hint) : null);
+            case LogicalType.IntervalType _ ->
+                plain.as(new ArrowType.Interval(IntervalUnit.MONTH_DAY_NANO), plain.width, Conversion.COPY);
+            default -> plain;
+        };
         if (leaf.conversion == Conversion.COPY && leaf.width > Math.max(0, leaf.storedWidth)) {
             throw new IllegalArgumentException("column " + element.name() + " is narrower than its type");
         }
@@ -65,24 +64,22 @@ record Leaf(int chunk, PhysicalType physical, int storedWidth, ArrowType type, i
 
     private static Leaf plain(int chunk, SchemaElement element) {
         PhysicalType physical = element.type();
-        int width =
-                switch (physical) {
-                    case BOOLEAN -> 1;
-                    case INT32, FLOAT -> 4;
-                    case INT64, DOUBLE -> 8;
-                    case INT96 -> 12;
-                    case BYTE_ARRAY -> VARIABLE;
-                    case FIXED_LEN_BYTE_ARRAY -> element.typeLength();
-                };
-        ArrowType type =
-                switch (physical) {
-                    case BOOLEAN -> ArrowType.Bool.INSTANCE;
-                    case INT32, INT64 -> new ArrowType.Int(width * 8, true);
-                    case FLOAT -> FLOAT;
-                    case DOUBLE -> new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE);
-                    case BYTE_ARRAY -> ArrowType.Binary.INSTANCE;
-                    case INT96, FIXED_LEN_BYTE_ARRAY -> new ArrowType.FixedSizeBinary(width);
-                };
+        int width = switch (physical) {
+            case BOOLEAN -> 1;
+            case INT32, FLOAT -> 4;
+            case INT64, DOUBLE -> 8;
+            case INT96 -> 12;
+            case BYTE_ARRAY -> VARIABLE;
+            case FIXED_LEN_BYTE_ARRAY -> element.typeLength();
+        };
+        ArrowType type = switch (physical) {
+            case BOOLEAN -> ArrowType.Bool.INSTANCE;
+            case INT32, INT64 -> new ArrowType.Int(width * 8, true);
+            case FLOAT -> FLOAT;
+            case DOUBLE -> new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE);
+            case BYTE_ARRAY -> ArrowType.Binary.INSTANCE;
+            case INT96, FIXED_LEN_BYTE_ARRAY -> new ArrowType.FixedSizeBinary(width);
+        };
         return new Leaf(chunk, physical, width, type, width, Conversion.COPY);
     }
 
@@ -99,7 +96,8 @@ record Leaf(int chunk, PhysicalType physical, int storedWidth, ArrowType type, i
         return switch (hint) {
             case ArrowType.Timestamp written
             when physical == PhysicalType.INT64 -> timestamp(written.getUnit(), written.getTimezone());
-            case ArrowType.Date _ when physical == PhysicalType.INT64 -> as(DAY, Integer.BYTES, Conversion.MILLIS_TO_DAYS);
+            case ArrowType.Date _
+            when physical == PhysicalType.INT64 -> as(DAY, Integer.BYTES, Conversion.MILLIS_TO_DAYS);
             case ArrowType.Time written when physical == PhysicalType.INT32 -> time(written.getUnit());
             case null, default -> this;
         };
@@ -116,13 +114,12 @@ record Leaf(int chunk, PhysicalType physical, int storedWidth, ArrowType type, i
     }
 
     private Leaf time(TimeUnit unit) {
-        long nanos =
-                switch (unit) {
-                    case SECOND -> 1_000_000_000;
-                    case MILLISECOND -> 1_000_000;
-                    case MICROSECOND -> 1_000;
-                    case NANOSECOND -> 1;
-                };
+        long nanos = switch (unit) {
+            case SECOND -> 1_000_000_000;
+            case MILLISECOND -> 1_000_000;
+            case MICROSECOND -> 1_000;
+            case NANOSECOND -> 1;
+        };
         return as(TIME, Long.BYTES, Conversion.times(nanos));
     }
 
@@ -131,7 +128,9 @@ record Leaf(int chunk, PhysicalType physical, int storedWidth, ArrowType type, i
     }
 
     private static String zone(@Nullable ArrowType hint) {
-        return hint instanceof ArrowType.Timestamp written ? Objects.requireNonNullElse(written.getTimezone(), UTC) : UTC;
+        return hint instanceof ArrowType.Timestamp written
+                ? Objects.requireNonNullElse(written.getTimezone(), UTC)
+                : UTC;
     }
 
     private static TimeUnit unit(LogicalType.TimeUnit unit) {

@@ -25,9 +25,15 @@ final class Pages {
     private final CompressionCodec codec;
     private final long chunkBytes;
     private final Deque<SpanReader> spans;
-    private byte[] stored = Bytes.NONE;
+    private final Scratch scratch;
 
-    Pages(FileBytes file, Chunk chunk, List<SpanReader> spans) {
+    /** Holds a page only while it is being decompressed, so the columns of a row group share one. */
+    static final class Scratch {
+        private byte[] bytes = Bytes.NONE;
+    }
+
+    Pages(FileBytes file, Chunk chunk, List<SpanReader> spans, Scratch scratch) {
+        this.scratch = scratch;
         this.file = file;
         this.codec = chunk.codec();
         this.chunkBytes = chunk.uncompressedBytes();
@@ -82,11 +88,11 @@ final class Pages {
                 throw new IOException("a page is larger than its column");
             }
             throw file.unsupported("has a page of " + (size >> 20) + " MiB, which needs a heap of at least "
-                    + (2 * ((long) length + size) >> 20)
+                    + ((2 * ((long) length + size)) >> 20)
                     + " MiB. Raise the heap, or write the file with smaller pages.");
         }
-        byte[] from = sized(stored, length);
-        stored = kept(from);
+        byte[] from = sized(scratch.bytes, length);
+        scratch.bytes = kept(from);
         spans.getFirst().read(from, length);
         if (header.crc() != null) {
             var crc = new CRC32();

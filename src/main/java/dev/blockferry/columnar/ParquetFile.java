@@ -93,7 +93,9 @@ public final class ParquetFile {
     }
 
     public long estimatedBytes(BlockRange range) {
-        return rowGroups.stream().mapToLong(group -> group.estimatedBytes(range)).sum();
+        return rowGroups.stream()
+                .mapToLong(group -> group.estimatedBytes(range))
+                .sum();
     }
 
     /**

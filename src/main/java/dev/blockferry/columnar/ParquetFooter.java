@@ -68,7 +68,8 @@ public final class ParquetFooter {
         ByteBuffer bytes = file.read(new Span(size - TRAILER_BYTES - length, size - TRAILER_BYTES));
         var thrift = new BoundedThrift(bytes);
         FileMetaData footer = FileMetaDataReader.read(thrift);
-        long rows = footer.rowGroups().stream().mapToLong(group -> group.numRows()).sum();
+        long rows =
+                footer.rowGroups().stream().mapToLong(group -> group.numRows()).sum();
         if (rows != footer.numRows()) {
             throw new IOException("its row groups do not add up to its rows");
         }
@@ -134,7 +135,9 @@ public final class ParquetFooter {
         return new RowGroup(
                 group.numRows(),
                 bytes,
-                stated.isPresent() ? stated.get() : scan(new GroupPages(file, schema, chunks, group.numRows()), group.numRows()));
+                stated.isPresent()
+                        ? stated.get()
+                        : scan(new GroupPages(file, schema, chunks, group.numRows()), group.numRows()));
     }
 
     private static BlockRange scan(GroupPages pages, long rows) throws IOException {

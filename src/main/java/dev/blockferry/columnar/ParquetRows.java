@@ -34,7 +34,9 @@ final class ParquetRows implements RowStream {
 
     private record Task(ParquetFile file, Supplier<List<List<Chunk>>> layout, int index, RowGroup group) {
         long heldBytes() {
-            return Math.min(GroupPages.READ_AHEAD_BYTES, Math.min(group.bytes(), file.stored().size()));
+            return Math.min(
+                    GroupPages.READ_AHEAD_BYTES,
+                    Math.min(group.bytes(), file.stored().size()));
         }
     }
 
@@ -118,7 +120,8 @@ final class ParquetRows implements RowStream {
                 scan.prepare(task.file().columns(), task.layout().get().get(task.index()), task.group());
                 return scan;
             };
-            started.add(new Started(task, scan, scan.file().isSlow() ? FileBytes.inBackground(preparation) : now(preparation)));
+            started.add(new Started(
+                    task, scan, scan.file().isSlow() ? FileBytes.inBackground(preparation) : now(preparation)));
         }
         return !started.isEmpty();
     }

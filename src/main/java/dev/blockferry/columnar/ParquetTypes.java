@@ -59,11 +59,12 @@ final class ParquetTypes {
 
     private static Types.PrimitiveBuilder<? extends Type> primitive(Field field, Repetition repetition) {
         return switch (field.getType()) {
-            case ArrowType.Null _ ->
-                Types.optional(PrimitiveTypeName.INT32).as(LogicalTypeAnnotation.unknownType());
+            case ArrowType.Null _ -> Types.optional(PrimitiveTypeName.INT32).as(LogicalTypeAnnotation.unknownType());
             case ArrowType.Bool _ -> Types.primitive(PrimitiveTypeName.BOOLEAN, repetition);
             case ArrowType.Int type ->
-                Types.primitive(type.getBitWidth() == 64 ? PrimitiveTypeName.INT64 : PrimitiveTypeName.INT32, repetition)
+                Types.primitive(
+                                type.getBitWidth() == 64 ? PrimitiveTypeName.INT64 : PrimitiveTypeName.INT32,
+                                repetition)
                         .as(LogicalTypeAnnotation.intType(type.getBitWidth(), type.getIsSigned()));
             case ArrowType.FloatingPoint type
             when type.getPrecision() == FloatingPointPrecision.SINGLE ->

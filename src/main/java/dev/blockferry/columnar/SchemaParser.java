@@ -80,8 +80,8 @@ final class SchemaParser {
         if (wrapsRepeated && isMap(element)) {
             Node entry = struct(take(), false, levels.repeated(), child(hint));
             // Arrow's maps need a value and a key that cannot be null. Any other is a list of its entries.
-            boolean regular =
-                    entry.children().size() == 2 && !entry.children().getFirst().field().isNullable();
+            boolean regular = entry.children().size() == 2
+                    && !entry.children().getFirst().field().isNullable();
             ArrowType type = regular ? new ArrowType.Map(false) : ArrowType.List.INSTANCE;
             return group(element.name(), nullable, type, levels, List.of(entry));
         }

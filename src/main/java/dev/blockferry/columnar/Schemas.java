@@ -45,7 +45,8 @@ public final class Schemas {
     }
 
     private static Map<String, Field> byName(Schema schema) {
-        return schema.getFields().stream().collect(Collectors.toMap(Field::getName, field -> field, (first, _) -> first));
+        return schema.getFields().stream()
+                .collect(Collectors.toMap(Field::getName, field -> field, (first, _) -> first));
     }
 
     private static boolean sameType(Field a, Field b) {
@@ -66,7 +67,8 @@ public final class Schemas {
     private static boolean sameTypes(Field a, Field b) {
         return a.getChildren().size() == b.getChildren().size()
                 && IntStream.range(0, a.getChildren().size())
-                        .allMatch(i -> sameType(a.getChildren().get(i), b.getChildren().get(i)));
+                        .allMatch(i ->
+                                sameType(a.getChildren().get(i), b.getChildren().get(i)));
     }
 
     private static List<String> names(Field struct) {

@@ -15,6 +15,9 @@ import org.apache.arrow.vector.types.pojo.Field;
 final class VectorBuilder implements AutoCloseable {
     private static final long KEPT_DATA_BYTES = 8L << 20;
 
+    /** Short values are gathered on the heap, because each copy out of it has a fixed cost. */
+    private static final int GATHER_BYTES = 16 << 10;
+
     private final BufferAllocator allocator;
     private final ArrowTypeID type;
     private final List<VectorBuilder> children;
@@ -158,15 +161,28 @@ final class VectorBuilder implements AutoCloseable {
     private void addVariable(Levels levels, Entries entries, int from, int to, int firstValue) {
         reserveOffsets(to - from);
         Values values = entries.values;
+        if (scratch.length < GATHER_BYTES) {
+            scratch = new byte[GATHER_BYTES];
+        }
         int slots = validity.size();
+        int gathered = 0;
         for (int i = from, value = firstValue; i < to; i++) {
             if (entries.definitions[i] == levels.definition()) {
-                addData(values.source, values.starts[value], values.lengths[value]);
+                int length = values.lengths[value];
+                if (length > scratch.length - gathered) {
+                    addData(scratch, 0, gathered);
+                    addData(values.source, values.starts[value], length);
+                    gathered = 0;
+                } else {
+                    System.arraycopy(values.source, values.starts[value], scratch, gathered, length);
+                    gathered += length;
+                }
                 value++;
             }
             slots += entries.definitions[i] >= levels.slot() ? 1 : 0;
-            Bytes.putInt(offsets, slots * Integer.BYTES, Math.toIntExact(dataBytes));
+            Bytes.putInt(offsets, slots * Integer.BYTES, Math.toIntExact(dataBytes + gathered));
         }
+        addData(scratch, 0, gathered);
     }
 
     private void reserveOffsets(int more) {
@@ -177,6 +193,9 @@ final class VectorBuilder implements AutoCloseable {
     }
 
     private void addData(byte[] source, int start, int length) {
+        if (length == 0) {
+            return;
+        }
         if (dataBytes + length > data.capacity()) {
             grow(dataBytes + length);
         }

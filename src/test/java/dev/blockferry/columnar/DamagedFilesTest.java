@@ -43,7 +43,10 @@ class DamagedFilesTest {
     @Test
     void aWriterThatDoesNotFinishLeavesNoFooter() {
         Path path = folder.resolve("abandoned.parquet");
-        ParquetOutput.create(path, TestFiles.open(TestFiles.resource("zstd-indexed.parquet")).schema())
+        ParquetOutput.create(
+                        path,
+                        TestFiles.open(TestFiles.resource("zstd-indexed.parquet"))
+                                .schema())
                 .close();
 
         assertThatThrownBy(() -> TestFiles.open(path)).hasMessageContaining("still being written");

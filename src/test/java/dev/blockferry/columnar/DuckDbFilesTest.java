@@ -52,8 +52,9 @@ class DuckDbFilesTest {
 
         assertThat(file.schema().getFields().getFirst()).isEqualTo(Blocks.FIELD);
         assertThat(TestFiles.rows(file))
-                .containsExactly("7 7 18446744073709551615 -1.5 -12345678901.25 -99999999999999999999999999999999999999"
-                        + " 0x000000000000000000000000000000ff 2 1000000000 1000000 1 b [{k [1 null]}] [{y} null] [1 2]");
+                .containsExactly(
+                        "7 7 18446744073709551615 -1.5 -12345678901.25 -99999999999999999999999999999999999999"
+                                + " 0x000000000000000000000000000000ff 2 1000000000 1000000 1 b [{k [1 null]}] [{y} null] [1 2]");
     }
 
     @ParameterizedTest
@@ -70,7 +71,8 @@ class DuckDbFilesTest {
                     .isNotEmpty()
                     .isEqualTo(query("SELECT concat_ws(' ', block_number, block_number, i, real, text,"
                             + " coalesce(replace(list::TEXT, ',', ''), 'null')) FROM '" + path
-                            + "' WHERE block_number BETWEEN " + range.first() + " AND " + range.last() + " ORDER BY i"));
+                            + "' WHERE block_number BETWEEN " + range.first() + " AND " + range.last()
+                            + " ORDER BY i"));
         }
     }
 

@@ -3,14 +3,23 @@ package dev.blockferry.columnar;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.blockferry.rows.Blocks;
 import dev.hardwood.metadata.CompressionCodec;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import net.jpountz.lz4.LZ4Factory;
+import org.apache.arrow.vector.types.DateUnit;
+import org.apache.arrow.vector.types.TimeUnit;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.NanoTime;
@@ -67,7 +76,10 @@ class LegacyFilesTest {
         ParquetFile file = write(
                 "required int96 at; required binary amount (DECIMAL(30,2));",
                 row -> row.append("at", new NanoTime(2_440_589, 1))
-                        .append("amount", Binary.fromConstantByteArray(BigInteger.valueOf(-12_345).toByteArray())));
+                        .append(
+                                "amount",
+                                Binary.fromConstantByteArray(
+                                        BigInteger.valueOf(-12_345).toByteArray())));
 
         assertThat(file.schema().findField("at").getType()).hasToString("Timestamp(NANOSECOND, UTC)");
         assertThat(TestFiles.rows(file)).containsExactly("5 86400000000001 -123.45");
@@ -78,6 +90,24 @@ class LegacyFilesTest {
         ParquetFile file = write("required int96 at;", row -> row.append("at", new NanoTime(5_373_484, 0)));
 
         assertThatThrownBy(() -> TestFiles.rows(file)).hasMessageContainingAll("\"at\"", "block 5", "out of range");
+    }
+
+    /** As parquet-rs writes the types that Parquet has no annotation for. */
+    @Test
+    void takesSecondsAndMillisecondDatesFromTheArrowSchema() throws IOException {
+        var arrow = new Schema(List.of(
+                Blocks.FIELD,
+                Field.notNullable("at", new ArrowType.Timestamp(TimeUnit.SECOND, "+00:00")),
+                Field.notNullable("day", new ArrowType.Date(DateUnit.MILLISECOND)),
+                Field.notNullable("time", new ArrowType.Time(TimeUnit.SECOND, 32))));
+
+        ParquetFile file = write(
+                "required int64 at; required int64 day; required int32 time;",
+                Map.of(ParquetOutput.ARROW_SCHEMA, Base64.getEncoder().encodeToString(arrow.serializeAsMessage())),
+                row -> row.append("at", 9L).append("day", -86_400_000L).append("time", 2));
+
+        assertThat(file.schema().findField("at")).isEqualTo(arrow.findField("at"));
+        assertThat(TestFiles.rows(file)).containsExactly("5 9 -1 2000000000");
     }
 
     @Test
@@ -100,13 +130,19 @@ class LegacyFilesTest {
     }
 
     private ParquetFile write(String fields, Consumer<Group> fill) throws IOException {
+        return write(fields, Map.of(), fill);
+    }
+
+    private ParquetFile write(String fields, Map<String, String> footer, Consumer<Group> fill) throws IOException {
         Path path = folder.resolve("legacy.parquet");
-        MessageType type = MessageTypeParser.parseMessageType("message m { required int64 _block_num; " + fields + " }");
+        MessageType type =
+                MessageTypeParser.parseMessageType("message m { required int64 _block_num; " + fields + " }");
         try (ParquetWriter<Group> writer = ExampleParquetWriter.builder(new LocalOutputFile(path))
                 .withConf(new PlainParquetConfiguration())
                 .withCodecFactory(new ZstdCodecs())
                 .withCompressionCodec(CompressionCodecName.ZSTD)
                 .withType(type)
+                .withExtraMetaData(footer)
                 .build()) {
             Group row = new SimpleGroup(type).append("_block_num", 5L);
             fill.accept(row);

@@ -65,7 +65,8 @@ class PyarrowFilesTest {
         var random = new Random(name.hashCode());
 
         for (int round = 0; round < 20; round++) {
-            ParquetFile file = TestFiles.open(new CountingFolder(TestFiles.folder(path.getParent()), 1 + round % 2), path);
+            ParquetFile file =
+                    TestFiles.open(new CountingFolder(TestFiles.folder(path.getParent()), 1 + round % 2), path);
             int first = random.nextInt(blocks);
             int last = random.nextInt(first, blocks);
             assertThat(TestFiles.rows(file, new BlockRange(FIRST_BLOCK + first, FIRST_BLOCK + last), file.schema()))

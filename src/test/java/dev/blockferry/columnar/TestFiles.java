@@ -5,9 +5,6 @@ import dev.blockferry.rows.Blocks;
 import dev.blockferry.rows.RowStream;
 import dev.blockferry.storage.Folder;
 import dev.blockferry.storage.Storage;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -51,7 +48,8 @@ public final class TestFiles {
         return ParquetFile.read(
                 folder,
                 folder.files().stream()
-                        .filter(stored -> stored.name().equals(file.getFileName().toString()))
+                        .filter(stored ->
+                                stored.name().equals(file.getFileName().toString()))
                         .findFirst()
                         .orElseThrow(),
                 BLOCK_COLUMNS);
@@ -118,13 +116,5 @@ public final class TestFiles {
                         ? "0x" + HexFormat.of().formatHex(bytes)
                         : vector.getObject(row).toString();
         };
-    }
-
-    public static void overwrite(Path file, byte[] bytes) {
-        try {
-            Files.write(file, bytes);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

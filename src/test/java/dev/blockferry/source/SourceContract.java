@@ -69,7 +69,8 @@ public abstract class SourceContract {
         Chain chain = given(109, 119, 129);
 
         for (long[] range : new long[][] {{100, 129}, {100, 100}, {109, 110}, {105, 124}, {110, 119}, {129, 129}}) {
-            assertThat(read(chain, range[0], range[1])).containsExactlyInAnyOrderElementsOf(rows(range[0], range[1], "a"));
+            assertThat(read(chain, range[0], range[1]))
+                    .containsExactlyInAnyOrderElementsOf(rows(range[0], range[1], "a"));
         }
     }
 
@@ -135,7 +136,8 @@ public abstract class SourceContract {
 
         assertThat(checkpoints).extracting(Checkpoint::block).containsExactly(99L, 104L, 109L, 119L);
         assertThat(checkpoints).allSatisfy(checkpoint -> {
-            assertThat(checkpoint.networkBlocks()).isEqualTo(Map.of(chain.networks().getFirst(), checkpoint.block()));
+            assertThat(checkpoint.networkBlocks())
+                    .isEqualTo(Map.of(chain.networks().getFirst(), checkpoint.block()));
             assertThat(checkpoint.token()).hasSizeLessThan(1000);
             assertThat(chain.check(checkpoint)).isEqualTo(Verdict.INTACT);
             assertThat(restarted.check(checkpoint)).isEqualTo(Verdict.INTACT);
@@ -256,7 +258,8 @@ public abstract class SourceContract {
 
         assertThatThrownBy(() -> track(track(fixture.newSource()).open(ref)).snapshot())
                 .isInstanceOfSatisfying(
-                        BlockferryException.class, e -> assertThat(e.code().canPass()).isTrue());
+                        BlockferryException.class,
+                        e -> assertThat(e.code().canPass()).isTrue());
     }
 
     private Chain given(long... fileEnds) throws Exception {
