@@ -1,0 +1,26 @@
+package dev.blockferry.snowflake;
+
+import dev.blockferry.snowflake.fake.SnowflakeDouble;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+
+class DoubleBeliefsTest extends AccountBeliefs {
+    private static SnowflakeDouble snowflake;
+
+    @BeforeAll
+    static void start(@TempDir Path folder) {
+        snowflake = new SnowflakeDouble(folder);
+    }
+
+    @AfterAll
+    static void stop() {
+        snowflake.close();
+    }
+
+    @Override
+    TestAccount account() {
+        return TestAccount.of(snowflake);
+    }
+}

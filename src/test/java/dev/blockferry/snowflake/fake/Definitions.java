@@ -1,0 +1,174 @@
+package dev.blockferry.snowflake.fake;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** DDL. */
+final class Definitions {
+    private static final Pattern COLUMN = Pattern.compile("(" + Statement.NAME + ") (?<type>" + ColumnType.PATTERN
+            + ")(?<required> NOT NULL)?(?: DEFAULT (?<default>\\S+))?(?: PRIMARY KEY| UNIQUE)?");
+
+    final Set<List<String>> schemas = new HashSet<>();
+
+    /** Each with its table. */
+    final Map<List<String>, List<String>> streams = new HashMap<>();
+
+    private final Warehouse warehouse;
+
+    Definitions(Warehouse warehouse) {
+        this.warehouse = warehouse;
+    }
+
+    void run(Client client, Statement s) {
+        if (s.is("CREATE SCHEMA (IF NOT EXISTS )?<name>")) {
+            List<String> name = s.name(2);
+            if (name.size() != 2 || !name.getFirst().equals(SnowflakeDouble.DATABASE)) {
+                throw Refusal.missing(name.getFirst());
+            }
+            if (isNew(!schemas.add(name), s.group(1), name)) {
+                warehouse.duck.run("CREATE SCHEMA " + Dialect.quote(name));
+            }
+        } else if (s.is("DROP SCHEMA IF EXISTS <name>")) {
+            List<String> name = s.name(1);
+            schemas.remove(name);
+            warehouse.relations.keySet().removeIf(object -> object.subList(0, 2).equals(name));
+            warehouse.duck.run("DROP SCHEMA IF EXISTS " + Dialect.quote(name) + " CASCADE");
+        } else if (s.is("CREATE STAGE IF NOT EXISTS <name>")) {
+            warehouse.stages.names.add(inSchema(s.name(1)));
+        } else if (s.is("DROP STAGE IF EXISTS <name>")) {
+            warehouse.stages.names.remove(s.name(1));
+        } else if (s.is("CREATE STREAM <name> ON TABLE <name>")) {
+            streams.put(inSchema(s.name(1)), s.name(2));
+        } else if (s.is("GRANT SELECT ON (?:TABLE|VIEW) <name> TO ROLE <name>")) {
+            warehouse.relation(s.name(1)).grants.add(s.name(2).getFirst());
+        } else if (s.is("CREATE (OR REPLACE )?VIEW (IF NOT EXISTS )?<name>( COPY GRANTS)?(?: COMMENT = <string>)? AS (SELECT .*)")) {
+            createView(s);
+        } else {
+            defineTable(client, s);
+            warehouse.changed(Set.copyOf(s.objects()));
+        }
+    }
+
+    private void defineTable(Client client, Statement s) {
+        if (s.is("CREATE TABLE (IF NOT EXISTS )?<name> \\((.*?)\\)(?: AS (SELECT .*))?")) {
+            List<String> name = inSchema(s.name(2));
+            if (isNew(warehouse.relations.containsKey(name), s.group(1), name)) {
+                Relation table = new Relation();
+                Statement.items(s.group(3)).forEach(definition -> addColumn(s, table, definition));
+                create(name, table, s.group(4) == null ? null : warehouse.dialect(s).translate(s.group(4)));
+            }
+        } else if (s.is("CREATE OR REPLACE TABLE <name> CLONE <name>( COPY GRANTS)?")) {
+            List<String> name = inSchema(s.name(1));
+            warehouse.awaitLock(client, name);
+            Relation source = warehouse.relation(s.name(2));
+            Relation clone = new Relation();
+            clone.columns.putAll(source.columns);
+            if (s.group(3) != null) {
+                clone.grants.addAll(warehouse.relations.getOrDefault(name, source).grants);
+            }
+            create(name, clone, "SELECT * FROM " + Dialect.quote(s.name(2)));
+        } else if (s.is("DROP (TABLE|VIEW) (IF EXISTS )?<name>")) {
+            if (s.group(2) == null || warehouse.relations.containsKey(s.name(3))) {
+                warehouse.awaitLock(client, s.name(3));
+                warehouse.relation(s.name(3));
+                warehouse.duck.run("DROP " + s.group(1) + " " + Dialect.quote(s.name(3)));
+                warehouse.relations.remove(s.name(3));
+            }
+        } else if (s.is("ALTER TABLE IF EXISTS <name> RENAME TO <name>")) {
+            warehouse.awaitLock(client, s.name(1));
+            if (warehouse.relations.containsKey(s.name(1))) {
+                isNew(warehouse.relations.containsKey(s.name(2)), null, s.name(2));
+                warehouse.duck.run("ALTER TABLE " + Dialect.quote(s.name(1)) + " RENAME TO "
+                        + Dialect.quote(s.name(2).subList(2, 3)));
+                warehouse.relations.put(s.name(2), warehouse.relations.remove(s.name(1)));
+            }
+        } else if (s.is("ALTER TABLE <name> ADD ROW ACCESS POLICY <name> ON \\(.*\\)")) {
+            warehouse.relation(s.name(1)).policy = s.name(2).getLast();
+        } else if (s.is("ALTER TABLE <name> ADD COLUMN (IF NOT EXISTS )?(<name> .*)")) {
+            Relation table = warehouse.relation(s.name(1));
+            String column = s.name(4).getFirst();
+            if (isNew(table.columns.containsKey(column), s.group(2), column)) {
+                addColumn(s, table, s.group(3));
+                warehouse.duck.run("ALTER TABLE %s ADD COLUMN %s %s"
+                        .formatted(
+                                Dialect.quote(s.name(1)),
+                                Dialect.quote(s.name(4)),
+                                table.columns.get(column).type().duckDb()));
+            }
+        } else {
+            throw Refusal.syntax(s.shape);
+        }
+    }
+
+    /** Keys are accepted and, as in Snowflake, not enforced. */
+    private void addColumn(Statement s, Relation table, String definition) {
+        Matcher match = COLUMN.matcher(definition);
+        if (!match.matches() || Dialect.RESERVED.contains(match.group(1))) {
+            throw Refusal.syntax("the column " + definition);
+        }
+        String name = s.text(match.group(1));
+        if (Dialect.CONTEXT_FUNCTIONS.contains(name) || table.columns.containsKey(name)) {
+            throw Refusal.syntax("a column named " + name);
+        }
+        String value = match.group("default");
+        table.columns.put(
+                name,
+                new Relation.Column(
+                        ColumnType.parse(match.group("type")),
+                        match.group("required") == null,
+                        value == null ? "" : warehouse.dialect(s).translate(value)));
+    }
+
+    private void create(List<String> name, Relation table, String rows) {
+        List<String> columns = new ArrayList<>();
+        table.columns.forEach((label, column) -> {
+            String quoted = Dialect.quote(List.of(label));
+            columns.add(quoted + " " + column.type().duckDb()
+                    + (column.nullable() ? "" : " NOT NULL")
+                    + (column.defaultValue().isEmpty() ? "" : " DEFAULT " + column.defaultValue())
+                    + column.type().check(quoted));
+        });
+        warehouse.duck.run("CREATE OR REPLACE TABLE " + Dialect.quote(name) + " (" + String.join(", ", columns) + ")");
+        if (rows != null) {
+            warehouse.duck.run("INSERT INTO " + Dialect.quote(name) + " " + rows);
+        }
+        warehouse.relations.put(name, table);
+    }
+
+    private void createView(Statement s) {
+        List<String> name = inSchema(s.name(3));
+        Relation old = warehouse.relations.get(name);
+        if (s.group(1) != null || isNew(old != null, s.group(2), name)) {
+            Relation view = new Relation();
+            if (old != null && s.group(4) != null) {
+                view.grants.addAll(old.grants);
+            }
+            view.comment = s.group(5) == null ? "" : s.string(5);
+            // The old definition may no longer compile, and must not be asked for its columns.
+            warehouse.relations.remove(name);
+            view.viewText = warehouse.dialect(s).translate(s.group(6));
+            warehouse.duck.run("CREATE OR REPLACE VIEW " + Dialect.quote(name) + " AS " + view.viewText);
+            warehouse.relations.put(name, view);
+        }
+    }
+
+    private List<String> inSchema(List<String> name) {
+        if (name.size() != 3 || !schemas.contains(name.subList(0, 2))) {
+            throw Refusal.missing(String.join(".", name.subList(0, name.size() - 1)));
+        }
+        return name;
+    }
+
+    private static boolean isNew(boolean exists, String ifNotExists, Object name) {
+        if (exists && ifNotExists == null) {
+            throw Refusal.exists(name);
+        }
+        return !exists;
+    }
+}
