@@ -76,7 +76,8 @@ final class ApiClient {
     }
 
     private HttpURLConnection open(Endpoint.Request request) throws IOException {
-        var connection = (HttpURLConnection) URI.create(base + request.target()).toURL().openConnection();
+        var connection =
+                (HttpURLConnection) URI.create(base + request.target()).toURL().openConnection();
         connection.setRequestMethod(request.method());
         connection.setConnectTimeout(CONNECT_MILLIS);
         connection.setReadTimeout(REPLY_MILLIS);

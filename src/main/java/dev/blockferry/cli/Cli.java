@@ -31,8 +31,10 @@ public final class Cli {
     static CommandLine commands(Session session) {
         var root = new CommandLine(session)
                 .addSubcommand(new StatusCommand(session))
+                .addSubcommand(new HealthCommand(session))
                 .addSubcommand(new ProviderCommands(session))
-                .addSubcommand(new CommandLine(new DatasetCommands(session)).addSubcommand(new RegisterDataset(session)))
+                .addSubcommand(
+                        new CommandLine(new DatasetCommands(session)).addSubcommand(new RegisterDataset(session)))
                 .addSubcommand(jobCommands(session))
                 .addSubcommand(new OperationCommands(session))
                 .addSubcommand(new WorkerCommands(session));

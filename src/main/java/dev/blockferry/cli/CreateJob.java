@@ -130,7 +130,9 @@ final class CreateJob implements Callable<Integer> {
         JsonNode created = session.send(Endpoint.CREATE_JOB.of().with(body()));
         long id = created.path("job_id").asLong();
         if (!await) {
-            session.print(created, _ -> List.of("Created job " + id + ". Follow it: blockferry job progress " + id + " --watch"));
+            session.print(
+                    created,
+                    _ -> List.of("Created job " + id + ". Follow it: blockferry job progress " + id + " --watch"));
             return Exit.OK.code();
         }
         session.say("Created job " + id + ". Ctrl-C ends this wait, not the job.");
@@ -224,7 +226,9 @@ final class CreateJob implements Callable<Integer> {
                     size.isNumber() ? Text.bytes(size.asDouble()) : Text.NONE);
             if (!plan.path("ddl").isEmpty()) {
                 details.addAll(List.of("", "-- " + name));
-                plan.path("ddl").forEach(statement -> details.addAll((statement.asString() + ";").lines().toList()));
+                plan.path("ddl")
+                        .forEach(statement -> details.addAll(
+                                (statement.asString() + ";").lines().toList()));
             }
             if (plan.hasNonNull("error")) {
                 details.addAll(List.of("", name + " would be refused. " + Text.error(plan.path("error"))));
@@ -233,7 +237,8 @@ final class CreateJob implements Callable<Integer> {
         List<String> lines = new ArrayList<>(table.lines());
         lines.addAll(details);
         lines.add("");
-        lines.add((reply.path("runnable").asBoolean() ? "The job can run." : "The job cannot run.") + " Nothing was written.");
+        lines.add((reply.path("runnable").asBoolean() ? "The job can run." : "The job cannot run.")
+                + " Nothing was written.");
         return lines;
     }
 }

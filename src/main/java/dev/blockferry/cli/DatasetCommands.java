@@ -23,7 +23,8 @@ final class DatasetCommands {
                         dataset.path("latest_version"),
                         dataset.path("versions"));
             }
-            return table.linesOr("No datasets. Add one: blockferry dataset register NAMESPACE/NAME@1.0.0 --location FOLDER");
+            return table.linesOr(
+                    "No datasets. Add one: blockferry dataset register NAMESPACE/NAME@1.0.0 --location FOLDER");
         });
     }
 

@@ -5,7 +5,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** {@code namespace/name}, and after an {@code @} a version, a manifest hash or {@code latest}. */
-record DatasetReference(String namespace, String name, @Nullable String revision) {
+record DatasetReference(
+        String namespace, String name, @Nullable String revision) {
     static final String LABEL = "NAMESPACE/NAME[@REVISION]";
 
     private static final Pattern FORM = Pattern.compile("([^/@]+)/([^/@]+)(?:@([^/@]+))?");

@@ -10,6 +10,8 @@ import tools.jackson.databind.JsonNode;
 
 /** Every operation of the API. A test holds this list equal to the API document. */
 enum Endpoint {
+    GET_HEALTH("GET", "/healthz"),
+    GET_READINESS("GET", "/readyz"),
     GET_SESSION("GET", "/session"),
 
     CREATE_PROVIDER("POST", "/providers"),
@@ -37,6 +39,7 @@ enum Endpoint {
     GET_PROGRESS("GET", "/jobs/{}/progress"),
     GET_HISTORY("GET", "/jobs/{}/history"),
     LIST_EVENTS("GET", "/jobs/{}/events"),
+    GET_EVENT("GET", "/jobs/{}/events/{}"),
 
     VERIFY_JOB("POST", "/jobs/{}/verify"),
     REPAIR_JOB("POST", "/jobs/{}/repair"),

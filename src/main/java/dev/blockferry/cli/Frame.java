@@ -23,7 +23,9 @@ record Frame(String title, List<String> figures, List<Row> rows, List<String> no
     }
 
     static String timeLeft(double blocks, double blocksPerSecond) {
-        return blocks > 0 && blocksPerSecond > 0 ? Text.duration((long) Math.ceil(blocks / blocksPerSecond)) : Text.NONE;
+        return blocks > 0 && blocksPerSecond > 0
+                ? Text.duration((long) Math.ceil(blocks / blocksPerSecond))
+                : Text.NONE;
     }
 
     /** A table with a bar per row, as long as the width allows. */
@@ -40,18 +42,24 @@ record Frame(String title, List<String> figures, List<Row> rows, List<String> no
         var line = new StringBuilder(row.table() + ": " + row.state() + " " + percent(row) + "%");
         for (int i = 0; i < figures.size(); i++) {
             if (!row.figures().get(i).equals(Text.NONE)) {
-                line.append(", ").append(figures.get(i).toLowerCase(Locale.ROOT)).append(' ').append(row.figures().get(i));
+                line.append(", ")
+                        .append(figures.get(i).toLowerCase(Locale.ROOT))
+                        .append(' ')
+                        .append(row.figures().get(i));
             }
         }
         return line.toString();
     }
 
     private List<String> table(int barLength) {
-        var table = new Table(Stream.concat(Stream.of("TABLE", "STATE", "PROGRESS"), figures.stream()).toArray(String[]::new));
+        var table = new Table(Stream.concat(Stream.of("TABLE", "STATE", "PROGRESS"), figures.stream())
+                .toArray(String[]::new));
         for (Row row : rows) {
             int filled = (int) (row.fraction() * barLength);
-            String bar = String.format(Locale.ROOT, "[%s%s] %3d%%", "#".repeat(filled), ".".repeat(barLength - filled), percent(row));
-            table.add(Stream.concat(Stream.of(row.table(), row.state(), bar), row.figures().stream()).toArray());
+            String bar = String.format(
+                    Locale.ROOT, "[%s%s] %3d%%", "#".repeat(filled), ".".repeat(barLength - filled), percent(row));
+            table.add(Stream.concat(Stream.of(row.table(), row.state(), bar), row.figures().stream())
+                    .toArray());
         }
         return table.lines();
     }

@@ -10,6 +10,8 @@ import tools.jackson.databind.JsonNode;
 
 @Command(name = "job", aliases = "jobs", description = "Create, watch, stop, verify and repair exports.")
 final class JobCommands {
+    static final String FORCE = "Do not wait to shut out a silent worker. Only if the destination is gone for good.";
+
     private final Session session;
 
     JobCommands(Session session) {
@@ -36,13 +38,18 @@ final class JobCommands {
     @Command(description = "Show each table's position, rate and last error.")
     int progress(
             @Parameters(paramLabel = "ID") long id,
-            @Option(names = {"-w", "--watch"}, description = "Keep showing it until the job ends.") boolean watch,
+            @Option(
+                            names = {"-w", "--watch"},
+                            description = "Keep showing it until the job ends.")
+                    boolean watch,
             @Mixin Patience patience) {
         patience.requireWaiting(watch);
         if (watch) {
             return new JobWatch(session, id, patience).untilEnded().code();
         }
-        session.show(Endpoint.GET_PROGRESS.of(id), reply -> JobWatch.frame(reply).lines(session.terminal().width()));
+        session.show(
+                Endpoint.GET_PROGRESS.of(id),
+                reply -> JobWatch.frame(reply).lines(session.terminal().width()));
         return Exit.OK.code();
     }
 
@@ -55,13 +62,14 @@ final class JobCommands {
     void history(@Parameters(paramLabel = "ID") long id) {
         session.show(Endpoint.GET_HISTORY.of(id), reply -> {
             var table = new Table("TABLE", "TIME", "BLOCK", "BEHIND", "ROWS", "ROWS/S");
-            reply.path("tables").forEachEntry((name, samples) -> samples.forEach(sample -> table.add(
-                    name,
-                    sample.path("at"),
-                    sample.path("current_block"),
-                    sample.path("blocks_behind"),
-                    sample.path("rows_written"),
-                    Text.count(sample.path("rows_per_second")))));
+            reply.path("tables")
+                    .forEachEntry((name, samples) -> samples.forEach(sample -> table.add(
+                            name,
+                            sample.path("at"),
+                            sample.path("current_block"),
+                            sample.path("blocks_behind"),
+                            sample.path("rows_written"),
+                            Text.count(sample.path("rows_per_second")))));
             return table.linesOr("No recent samples.");
         });
     }
@@ -69,10 +77,11 @@ final class JobCommands {
     @Command(description = "Show what happened to a job, and who did it.")
     void events(@Parameters(paramLabel = "ID") long id) {
         session.show(Endpoint.LIST_EVENTS.of(id), reply -> {
-            var table = new Table("TIME", "EVENT", "TABLE", "BY", "DETAIL");
+            var table = new Table("ID", "TIME", "EVENT", "TABLE", "BY", "DETAIL");
             for (JsonNode event : reply.path("events")) {
                 String code = event.hasNonNull("error_code") ? Text.of(event.path("error_code")) + ": " : "";
                 table.add(
+                        event.path("id"),
                         event.path("created_at"),
                         event.path("event_type"),
                         event.path("table"),
@@ -83,21 +92,26 @@ final class JobCommands {
         });
     }
 
+    @Command(description = "Show one event in full.")
+    void event(@Parameters(paramLabel = "ID") long id, @Parameters(paramLabel = "EVENT") long event) {
+        session.show(Endpoint.GET_EVENT.of(id, event), Table::outline);
+    }
+
     @Command(description = "Stop a job. A new job for the same tables goes on where it stopped.")
     void stop(
             @Parameters(paramLabel = "ID") long id,
             @Option(names = "--wait", description = "Return once it writes nothing more.") boolean await,
-            @Option(names = "--force", description = "End it even if its destination cannot be reached to shut out a silent worker.")
-                    boolean force,
+            @Option(names = "--force", description = FORCE) boolean force,
             @Mixin Patience patience) {
         patience.requireWaiting(await);
-        Endpoint.Request stop = Endpoint.STOP_JOB.of(id).query("force", force ? true : null);
+        Endpoint.Request stop = Endpoint.STOP_JOB.of(id).query("force", force);
         if (!await) {
             session.perform(stop, "Asked job " + id + " to stop.");
             return;
         }
         session.send(stop);
-        JsonNode job = patience.poll(session, Endpoint.GET_JOB.of(id), reply -> Patience.hasEnded(reply.path("status")));
+        JsonNode job =
+                patience.poll(session, Endpoint.GET_JOB.of(id), reply -> Patience.hasEnded(reply.path("status")));
         session.print(job, _ -> List.of("Job " + id + " is " + Text.of(job.path("status")) + "."));
     }
 

@@ -24,7 +24,8 @@ final class JobWatch {
 
     /** A job with no end block never completes, so it is done once every table has caught up or failed. */
     Exit untilDone() {
-        boolean endless = !session.send(Endpoint.GET_JOB.of(id)).path("descriptor").hasNonNull("end_block");
+        boolean endless =
+                !session.send(Endpoint.GET_JOB.of(id)).path("descriptor").hasNonNull("end_block");
         JsonNode last = follow(progress -> hasEnded(progress) || (endless && hasSettled(progress)));
         session.print(last, _ -> hasEnded(last) ? List.of() : List.of("Job " + id + " goes on following the chain."));
         return outcome(last);
@@ -51,7 +52,9 @@ final class JobWatch {
 
     private static boolean hasSettled(JsonNode progress) {
         return is(progress, "job_status", "RUNNING")
-                && progress.path("tables").valueStream().allMatch(table -> SETTLED.contains(Text.of(table.path("state"))));
+                && progress.path("tables")
+                        .valueStream()
+                        .allMatch(table -> SETTLED.contains(Text.of(table.path("state"))));
     }
 
     private static Exit outcome(JsonNode progress) {
@@ -81,7 +84,8 @@ final class JobWatch {
 
     private static Frame.Row row(String name, JsonNode table) {
         JsonNode goal = table.path(table.hasNonNull("end_block") ? "end_block" : "source_head");
-        boolean done = is(table, "state", "COMPLETED") || (is(table, "state", "FOLLOWING") && !table.hasNonNull("end_block"));
+        boolean done =
+                is(table, "state", "COMPLETED") || (is(table, "state", "FOLLOWING") && !table.hasNonNull("end_block"));
         boolean catchingUp = is(table, "state", "CATCHING_UP");
         return new Frame.Row(
                 name,
@@ -91,22 +95,32 @@ final class JobWatch {
                         Text.of(table.path("current_block")),
                         Text.count(table.path("blocks_behind")),
                         Text.count(table.path("rows_written")),
-                        catchingUp || is(table, "state", "FOLLOWING") ? Text.count(table.path("rows_per_second")) : Text.NONE,
+                        catchingUp || is(table, "state", "FOLLOWING")
+                                ? Text.count(table.path("rows_per_second"))
+                                : Text.NONE,
                         catchingUp
-                                ? Frame.timeLeft(table.path("blocks_behind").asDouble(0), table.path("blocks_per_second").asDouble(0))
+                                ? Frame.timeLeft(
+                                        table.path("blocks_behind").asDouble(0),
+                                        table.path("blocks_per_second").asDouble(0))
                                 : Text.NONE));
     }
 
     private static List<String> notes(JsonNode table) {
         List<String> notes = new ArrayList<>();
         if (table.hasNonNull("error")) {
-            String retry = table.hasNonNull("next_retry_at") ? " Next try: " + Text.of(table.path("next_retry_at")) : "";
+            String retry =
+                    table.hasNonNull("next_retry_at") ? " Next try: " + Text.of(table.path("next_retry_at")) : "";
             notes.add(Text.error(table.path("error")) + retry);
+        }
+        if (table.hasNonNull("busy_since")) {
+            notes.add("in one step since " + Text.of(table.path("busy_since")) + ", on "
+                    + Text.of(table.path("worker_id")));
         }
         if (table.hasNonNull("last_reorg")) {
             JsonNode reorg = table.path("last_reorg");
-            notes.add("reorg " + Text.of(table.path("reorgs")) + " at block " + Text.of(reorg.path("fork_block")) + ", depth "
-                    + Text.of(reorg.path("depth")) + ", rows retired " + Text.of(reorg.path("rows_retired")));
+            notes.add("reorg " + Text.of(table.path("reorgs")) + " at block " + Text.of(reorg.path("fork_block"))
+                    + ", depth " + Text.of(reorg.path("depth")) + ", rows retired "
+                    + Text.of(reorg.path("rows_retired")));
         }
         if (table.path("nul_characters_replaced").asLong(0) > 0) {
             notes.add("NUL characters stored as U+FFFD: " + Text.of(table.path("nul_characters_replaced")));

@@ -45,7 +45,9 @@ final class OperationCommands {
     @Command(aliases = "get", description = "Show an operation's progress and findings.")
     void inspect(@Parameters(paramLabel = "ID") long id) {
         session.show(Endpoint.GET_OPERATION.of(id), operation -> {
-            List<String> lines = new ArrayList<>(new OperationWatch().frame(operation).lines(session.terminal().width()));
+            List<String> lines = new ArrayList<>(new OperationWatch()
+                    .frame(operation)
+                    .lines(session.terminal().width()));
             lines.addAll(OperationWatch.report(operation));
             return lines;
         });
@@ -57,7 +59,9 @@ final class OperationCommands {
     }
 
     @Command(description = "Stop an operation. Ranges that a repair has rewritten stay so.")
-    void stop(@Parameters(paramLabel = "ID") long id) {
-        session.perform(Endpoint.STOP_OPERATION.of(id), "Asked operation " + id + " to stop.");
+    void stop(
+            @Parameters(paramLabel = "ID") long id,
+            @Option(names = "--force", description = JobCommands.FORCE) boolean force) {
+        session.perform(Endpoint.STOP_OPERATION.of(id).query("force", force), "Asked operation " + id + " to stop.");
     }
 }

@@ -32,7 +32,10 @@ final class OperationWatch {
     }
 
     private static boolean isEqual(JsonNode operation) {
-        return operation.path("tables").valueStream().allMatch(table -> table.path("equal").asBoolean(false));
+        return operation
+                .path("tables")
+                .valueStream()
+                .allMatch(table -> table.path("equal").asBoolean(false));
     }
 
     Frame frame(JsonNode operation) {
@@ -44,8 +47,8 @@ final class OperationWatch {
                 notes.add(name + ": " + Text.error(table.path("error")));
             }
         });
-        String title = "Operation " + Text.of(operation.path("id")) + " (" + Text.of(operation.path("kind")) + " of job "
-                + Text.of(operation.path("job_id")) + ") is " + Text.of(operation.path("status")) + ".";
+        String title = "Operation " + Text.of(operation.path("id")) + " (" + Text.of(operation.path("kind"))
+                + " of job " + Text.of(operation.path("job_id")) + ") is " + Text.of(operation.path("status")) + ".";
         return new Frame(title, List.of("BLOCK", "BLOCKS/S", "LEFT"), rows, notes);
     }
 
@@ -83,7 +86,8 @@ final class OperationWatch {
                     lines.add("  Rows of replaced blocks, which append keeps: " + Text.of(table.path("replaced_rows")));
                 }
                 if (table.path("blocks_not_compared").asLong(0) > 0) {
-                    lines.add("  Blocks that could not be compared: " + Text.of(table.path("blocks_not_compared")));
+                    lines.add("  Blocks not compared, since the source lacks them or a reorg is under way: "
+                            + Text.of(table.path("blocks_not_compared")));
                 }
             }
         });
@@ -97,11 +101,11 @@ final class OperationWatch {
         String range = table.hasNonNull("end_block")
                 ? " in blocks " + Text.of(table.path("start_block")) + "-" + Text.of(table.path("end_block"))
                 : "";
-        if (table.path("differences").isEmpty() && table.path("equal").asBoolean()) {
+        if (table.path("equal").asBoolean()) {
             return "equal to the source, " + Text.of(table.path("source_rows")) + " rows" + range + ".";
         }
         if (!verify) {
-            return "repaired" + range + ":";
+            return "found" + range + ", and repaired through block " + Text.of(table.path("current_block")) + ":";
         }
         return "DIFFERS" + range + ". The source has " + Text.of(table.path("source_rows")) + " rows, the destination "
                 + Text.of(table.path("destination_rows")) + ".";

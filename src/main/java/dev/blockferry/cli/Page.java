@@ -22,7 +22,8 @@ final class Page {
     List<String> withHint(List<String> lines, JsonNode items) {
         List<String> all = new ArrayList<>(lines);
         if (items.size() == limit) {
-            all.add("There may be more: add --after " + Text.of(items.path(limit - 1).path("id")));
+            all.add("There may be more: add --after "
+                    + Text.of(items.path(limit - 1).path("id")));
         }
         return all;
     }

@@ -45,7 +45,8 @@ final class Patience {
         long pause = FIRST_PAUSE.toNanos();
         while (out || !isLast.test(reply)) {
             if (seconds != null && Duration.ofNanos(System.nanoTime() - start).toSeconds() >= seconds) {
-                throw new CommandFailure(Exit.TIMED_OUT, "stopped waiting after " + seconds + " s; the work goes on.", reply);
+                throw new CommandFailure(
+                        Exit.TIMED_OUT, "stopped waiting after " + seconds + " s; the work goes on.", reply);
             }
             LockSupport.parkNanos(pause);
             pause = Math.min(2 * pause, LONGEST_PAUSE.toNanos());

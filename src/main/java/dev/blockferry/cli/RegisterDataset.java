@@ -95,6 +95,10 @@ final class RegisterDataset implements Runnable {
     @Nullable
     String caCertificate;
 
+    @Option(names = "--max-message-mb", paramLabel = "N", description = "For flight: the largest message to accept.")
+    @Nullable
+    Integer maxMessageMb;
+
     private final Session session;
 
     RegisterDataset(Session session) {
@@ -115,7 +119,8 @@ final class RegisterDataset implements Runnable {
     JsonNode body() {
         DatasetReference dataset = DatasetReference.parse(reference);
         if ((tag == null) == (dataset.revision() == null)) {
-            throw CommandFailure.usage("give the version once: as " + dataset.qualifiedName() + "@1.0.0, or with --tag.");
+            throw CommandFailure.usage(
+                    "give the version once: as " + dataset.qualifiedName() + "@1.0.0, or with --tag.");
         }
         if (location == null && url == null) {
             throw CommandFailure.usage("say where the rows are, with --location FOLDER or, for Flight, --url URL.");
@@ -131,6 +136,7 @@ final class RegisterDataset implements Runnable {
                 .put("url", url)
                 .put("tables", tables)
                 .put("token", flightToken)
+                .put("max_message_mb", maxMessageMb)
                 .put("ca_certificate", caCertificate == null ? null : InputFiles.text(caCertificate, terminal));
         return new Json()
                 .put("namespace", dataset.namespace())

@@ -78,7 +78,9 @@ final class Session {
     ApiClient api() {
         return new ApiClient(
                 adminUrl != null ? adminUrl : terminal.variable(URL_VARIABLE).orElse(DEFAULT_URL),
-                authToken != null ? authToken : terminal.variable(TOKEN_VARIABLE).orElse(null));
+                authToken != null
+                        ? authToken
+                        : terminal.variable(TOKEN_VARIABLE).orElse(null));
     }
 
     JsonNode send(Endpoint.Request request) {
@@ -120,7 +122,11 @@ final class Session {
     static List<String> prettyLines(JsonNode reply) {
         return reply.isMissingNode()
                 ? List.of("{}")
-                : Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(reply).lines().toList();
+                : Json.MAPPER
+                        .writerWithDefaultPrettyPrinter()
+                        .writeValueAsString(reply)
+                        .lines()
+                        .toList();
     }
 
     static final class Version implements IVersionProvider {

@@ -50,7 +50,8 @@ abstract class StartOperation implements Callable<Integer> {
         JsonNode started = session.send(endpoint.of(job).with(body().node()));
         long id = started.path("operation_id").asLong();
         if (!await) {
-            session.print(started, _ -> List.of("Started operation " + id + ". Follow it: blockferry operation wait " + id));
+            session.print(
+                    started, _ -> List.of("Started operation " + id + ". Follow it: blockferry operation wait " + id));
             return Exit.OK.code();
         }
         session.say("Started operation " + id + ". Ctrl-C ends this wait, not the operation.");
@@ -97,7 +98,9 @@ abstract class StartOperation implements Callable<Integer> {
 
     @Command(name = "reset", description = "Empty a finished job's tables and forget their positions.")
     static final class Reset extends StartOperation {
-        @Option(names = {"-y", "--yes"}, description = "Do not ask. Needed when there is no terminal.")
+        @Option(
+                names = {"-y", "--yes"},
+                description = "Do not ask. Needed when there is no terminal.")
         boolean confirmed;
 
         Reset(Session session) {

@@ -19,15 +19,21 @@ final class StatusCommand implements Runnable {
     public void run() {
         Json status = new Json().put("session", session.send(Endpoint.GET_SESSION.of()));
         status.node().setAll(session.send(Endpoint.LIST_WORKERS.of()).asObject());
-        status.node().setAll(session.send(Endpoint.LIST_JOBS.of().query("status", JOBS_OF_CONCERN).query("limit", 1000)).asObject());
+        status.node()
+                .setAll(session.send(Endpoint.LIST_JOBS
+                                .of()
+                                .query("status", JOBS_OF_CONCERN)
+                                .query("limit", 1000))
+                        .asObject());
         session.print(status.node(), this::view);
     }
 
     private List<String> view(JsonNode status) {
         JsonNode you = status.path("session");
         List<String> lines = new ArrayList<>();
-        lines.add("Blockferry " + Text.of(you.path("version")) + " at " + session.api().base() + ", as "
-                + Text.of(you.path("actor")) + (you.path("can_write").asBoolean() ? "" : " (read only)"));
+        lines.add("Blockferry " + Text.of(you.path("version")) + " at "
+                + session.api().base() + ", as " + Text.of(you.path("actor"))
+                + (you.path("can_write").asBoolean() ? "" : " (read only)"));
         lines.add("");
         lines.addAll(WorkerCommands.table(status));
         lines.add("");

@@ -9,7 +9,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A command's surroundings. Text that came from elsewhere leaves through methods that disarm it. */
-record Terminal(InputStream in, PrintWriter out, PrintWriter err, Map<String, String> environment, boolean interactive) {
+record Terminal(
+        InputStream in, PrintWriter out, PrintWriter err, Map<String, String> environment, boolean interactive) {
 
     @SuppressWarnings("SystemConsoleNull") // Java 25 has no console when the streams are redirected.
     static Terminal system() {
@@ -43,16 +44,16 @@ record Terminal(InputStream in, PrintWriter out, PrintWriter err, Map<String, St
     }
 
     int width() {
-        return size("COLUMNS", 80);
+        return Math.max(20, size("COLUMNS", 80));
     }
 
     int height() {
-        return size("LINES", 24);
+        return Math.max(4, size("LINES", 24));
     }
 
     private int size(String name, int usual) {
         return variable(name)
-                .filter(value -> value.matches("[1-9]\\d{1,3}"))
+                .filter(value -> value.matches("[1-9]\\d{0,3}"))
                 .map(Integer::parseInt)
                 .orElse(usual);
     }

@@ -1,0 +1,130 @@
+package dev.blockferry.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.yaml.snakeyaml.Yaml;
+import picocli.CommandLine;
+import tools.jackson.databind.JsonNode;
+
+/** Holds the commands equal to the API document and to their own manual. */
+class ApiCoverageTest {
+    private static JsonNode api;
+
+    @BeforeAll
+    static void readDocument() throws IOException {
+        api = Json.MAPPER.valueToTree(new Yaml().load(Files.readString(Path.of("openapi/blockferry.yaml"))));
+    }
+
+    @Test
+    void theEndpointsAreTheDocumentsOperations() {
+        List<String> operations = new ArrayList<>();
+        api.path("paths")
+                .forEachEntry((path, methods) -> methods.propertyNames()
+                        .forEach(method -> operations.add(
+                                method.toUpperCase(Locale.ROOT) + " " + path.replaceAll("\\{\\w+}", "{}"))));
+
+        assertThat(Arrays.stream(Endpoint.values()).map(Endpoint::signature))
+                .containsExactlyInAnyOrderElementsOf(operations);
+    }
+
+    @Test
+    void aCommandCallsEachEndpoint() {
+        JavaClass endpoints = new ClassFileImporter()
+                .withImportOption(new ImportOption.DoNotIncludeTests())
+                .importPackagesOf(Endpoint.class)
+                .get(Endpoint.class);
+
+        assertThat(Endpoint.values())
+                .allSatisfy(endpoint -> assertThat(
+                                endpoints.getField(endpoint.name()).getAccessesToSelf())
+                        .anyMatch(access -> !access.getOriginOwner().equals(endpoints)));
+    }
+
+    @Test
+    void anOptionSetsEachFieldOfAJob() {
+        CreateJob command = parse("", """
+                job create adbc a/b@1.0.0 --provider p --table t --start-block 1 --end-block 2 --reorg-policy append
+                --confirmations 1 --max-reorg-depth 1 --state-heartbeat-secs 1 --commit-interval-secs 1 --max-streams 1
+                --max-rows-per-second 1 --on-version-change rebuild --columns t=a --target-name t=u --adopt t=1""");
+        JsonNode schema = requestSchema("/jobs");
+        JsonNode body = command.body().asObject().put("manifest_hash", "takes the place of the version");
+
+        assertSameFields(body, schema);
+        assertSameFields(
+                body.at("/table_options/t"), resolve(schema.at("/properties/table_options/additionalProperties")));
+    }
+
+    @Test
+    void anOptionSetsEachFieldOfADataset() {
+        RegisterDataset command = parse("{\"kind\": \"evm-rpc\"}", """
+                dataset register a/b@1.0.0 - --kind amp --location /data --block-column n --revision t=r --url u --table t
+                --max-message-mb 9 --flight-token k --ca-certificate pom.xml --amp-admin-url u --amp-admin-token k --amp-dataset a/c""");
+        JsonNode schema = requestSchema("/datasets");
+        JsonNode body = command.body();
+
+        assertSameFields(body, schema);
+        assertSameFields(body.path("source"), resolve(schema.at("/properties/source")));
+    }
+
+    @Test
+    void theManualNamesEveryCommandOptionAndExitCode() throws IOException {
+        String manual = Files.readString(Path.of("docs/cli.md"));
+        Set<String> expected = new TreeSet<>();
+        all(commands("")).filter(command -> command.getSubcommands().isEmpty()).forEach(command -> {
+            expected.add(command.getCommandSpec().qualifiedName().replace("blockferry ", ""));
+            command.getCommandSpec().options().forEach(option -> expected.add(option.longestName()));
+        });
+        Arrays.stream(Exit.values()).forEach(exit -> expected.add("| " + exit.code() + " | " + exit.meaning()));
+
+        assertThat(expected).filteredOn(text -> !manual.contains(text)).isEmpty();
+    }
+
+    private static Stream<CommandLine> all(CommandLine command) {
+        return Stream.concat(
+                Stream.of(command), command.getSubcommands().values().stream().flatMap(ApiCoverageTest::all));
+    }
+
+    private static void assertSameFields(JsonNode body, JsonNode schema) {
+        assertThat(body.propertyNames())
+                .containsExactlyInAnyOrderElementsOf(schema.path("properties").propertyNames());
+    }
+
+    private static JsonNode requestSchema(String path) {
+        return resolve(api.path("paths").path(path).at("/post/requestBody/content/application~1json/schema"));
+    }
+
+    private static JsonNode resolve(JsonNode schema) {
+        return api.at(schema.findValue("$ref").asString().substring(1));
+    }
+
+    @SuppressWarnings("TypeParameterUnusedInFormals") // As in picocli; a wrong type fails the test.
+    private static <T> T parse(String input, String line) {
+        return commands(input)
+                .parseArgs(line.split("\\s+"))
+                .asCommandLineList()
+                .getLast()
+                .getCommand();
+    }
+
+    private static CommandLine commands(String input) {
+        return Cli.commands(
+                new Session(new Shell(Map.of(), input, false).terminal(new StringWriter(), new StringWriter())));
+    }
+}

@@ -1,0 +1,154 @@
+package dev.blockferry.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.blockferry.amp.Density;
+import dev.blockferry.amp.SyntheticTable;
+import dev.blockferry.testing.Service;
+import dev.blockferry.testing.TestPostgres;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+
+class CatalogCommandsTest {
+    private static final String ADMIN = "admin-token-of-the-test";
+    private static final String READER = "reader-token-of-the-test";
+
+    @TempDir
+    static Path folder;
+
+    private static Service service;
+    private static Shell shell;
+    private static String toml;
+
+    @BeforeAll
+    static void start() {
+        service = Service.role("controller")
+                .database(TestPostgres.newDatabase())
+                .folder(folder)
+                .set("BLOCKFERRY_AUTH_ADMIN_TOKEN", ADMIN)
+                .set("BLOCKFERRY_AUTH_READ_TOKEN", READER)
+                .start();
+        shell = new Shell(Map.of(Session.URL_VARIABLE, service.url(), Session.TOKEN_VARIABLE, ADMIN + "\n"), "", false);
+        toml = "kind = \"postgres\"\nurl = \"%s\"\ndata_schema = \"eth\"\n"
+                .formatted(TestPostgres.newDatabase().url());
+    }
+
+    @AfterAll
+    static void stop() {
+        service.close();
+    }
+
+    @Test
+    void aProviderIsRegisteredTestedReplacedAndRemoved() throws IOException {
+        Path file = Files.writeString(folder.resolve("warehouse.toml"), toml);
+        shell.run("provider register warehouse {}", file).ok();
+
+        assertThat(shell.run("providers ls").ok())
+                .contains("warehouse", "postgres")
+                .doesNotContain(TestPostgres.PASSWORD);
+        assertThat(shell.run("provider test warehouse").ok()).contains("ok").doesNotContain("FAILED");
+
+        shell.piping(toml.replace("/test_", "/absent_"))
+                .run("provider register warehouse - --replace")
+                .ok();
+        assertThat(shell.run("provider test warehouse").exits(Exit.CHECK_FAILED).out())
+                .contains("FAILED");
+
+        assertThat(shell.run("provider rm warehouse --json").ok()).isEqualToIgnoringNewLines("{}");
+        shell.run("provider inspect warehouse").fails(Exit.NOT_FOUND, "PROVIDER_NOT_FOUND");
+    }
+
+    @Test
+    void aFileSavedOnWindowsMeansTheSame() {
+        shell.piping("\uFEFF# Saved by Notepad\r\n" + toml.replace("\n", " \r\n"))
+                .run("provider register notepad -")
+                .ok();
+
+        assertThat(shell.run("provider get notepad").ok()).contains("kind: postgres\n", "data_schema: eth\n");
+    }
+
+    @Test
+    void aWrongFileIsRefusedWithItsCauseAndWithoutItsSecrets() throws IOException {
+        Path wide = Files.writeString(folder.resolve("wide.toml"), toml, UTF_16);
+        shell.run("provider register bad {}", wide).fails(Exit.USAGE, "wide.toml", "UTF-8");
+        shell.run("provider register bad {}", folder.resolve("absent.toml")).fails(Exit.USAGE, "absent.toml");
+        shell.piping("").run("provider register bad -").fails(Exit.USAGE, "no settings");
+        shell.piping("[provider]\n" + toml).run("provider register bad -").fails(Exit.USAGE, "[provider]");
+        shell.piping(toml + "kind = \"snowflake\"\n")
+                .run("provider register bad -")
+                .fails(Exit.USAGE, "Duplicate key");
+        shell.piping(toml + "shema = \"x\"\n").run("provider register bad -").fails(Exit.REFUSED, "shema");
+        shell.piping("#".repeat(17 << 20)).run("provider register bad -").fails(Exit.USAGE, "16 MiB");
+
+        Shell.Result unquoted = shell.piping(toml + "password = hunter2\n").run("provider register bad -");
+        unquoted.fails(Exit.USAGE, "line 4");
+        assertThat(unquoted.err()).doesNotContain("hunter2");
+    }
+
+    @Test
+    void aDatasetIsRegisteredInspectedAndRemoved() throws IOException {
+        Path location = folder.resolve("my chain");
+        SyntheticTable.minimal(location.resolve("events"), 0, Density.each(1)).extend(5);
+        Path manifest = Files.writeString(folder.resolve("manifest.json"), """
+                {"kind": "evm-rpc", "network": "testnet", "start_block": 0,
+                 "tables": {"events": {"network": "testnet", "schema": {"arrow": {"fields": []}}}}}""");
+        Path relative = Path.of("").toAbsolutePath().relativize(location);
+        shell.run("dataset register acme/eth_mainnet@1.0.0 --location {}", relative)
+                .ok();
+        shell.run("dataset register acme/eth_mainnet {} --tag 1.1.0+b --location {}", manifest, location)
+                .ok();
+
+        JsonNode inspected =
+                shell.run("dataset inspect acme/eth_mainnet@1.0.0 --json").json();
+        assertThat(inspected)
+                .isEqualTo(service.withToken(READER)
+                        .get("/datasets/acme/eth_mainnet/versions/1.0.0")
+                        .json());
+        assertThat(shell.run("dataset inspect acme/eth_mainnet").ok()).contains("version: 1.1.0+b", "tables: events");
+        assertThat(shell.run("dataset versions acme/eth_mainnet").ok())
+                .contains(inspected.path("manifest_hash").asString());
+        assertThat(shell.run("dataset manifest acme/eth_mainnet@1.1.0+b")
+                        .json()
+                        .path("kind")
+                        .asString())
+                .isEqualTo("evm-rpc");
+
+        shell.run("dataset rm acme/eth_mainnet").fails(Exit.USAGE, "--all-versions");
+        shell.run("dataset rm acme/eth_mainnet@1.0.0").ok();
+        assertThat(shell.run("dataset list").ok()).contains("1.1.0+b").doesNotContain("1.0.0");
+        shell.run("dataset rm acme/eth_mainnet --all-versions").ok();
+        assertThat(shell.run("dataset list").ok()).doesNotContain("eth_mainnet");
+    }
+
+    @Test
+    void aMissingOrWeakTokenIsDenied() {
+        Shell anonymous = Shell.at(service.url());
+        assertThat(anonymous.run("health").ok()).contains("is ready");
+        assertThat(anonymous.run("health --live").ok()).contains("is alive");
+        anonymous.run("provider list").fails(Exit.DENIED, Session.TOKEN_VARIABLE);
+        anonymous.run("provider rm any --auth-token {}", READER).exits(Exit.DENIED);
+        assertThat(anonymous.run("--auth-token {} status", READER).ok()).contains("(read only)", "No workers");
+    }
+
+    @Test
+    void jsonOutputHoldsTheApisRefusal() {
+        Shell.Result result = shell.run("dataset inspect no/such@1.0.0 --json").exits(Exit.NOT_FOUND);
+
+        assertThat(result.json().path("error_code").asString()).isEqualTo("DATASET_NOT_FOUND");
+    }
+
+    @Test
+    void aNameCannotReachAnotherResource() {
+        shell.run("dataset rm acme/eth@..").fails(Exit.USAGE, "not a name");
+        assertThat(Endpoint.GET_PROVIDER.of("../jobs?x=$1 #").target())
+                .isEqualTo("/providers/..%2Fjobs%3Fx%3D%241%20%23");
+    }
+}
