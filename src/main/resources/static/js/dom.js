@@ -1,7 +1,7 @@
 /**
  * Builds elements and updates them in place. Strings only ever become text nodes and attribute values.
  *
- * @typedef {Node | string | false | null | undefined | Child[]} Child
+ * @typedef {Node | string | false | null | undefined | {length: number, [index: number]: Child}} Child
  * @typedef {Record<string, string | number | boolean | null | undefined | ((event: Event) => void)>} Attributes
  */
 
@@ -94,11 +94,11 @@ function fill(element, attributes, children) {
 
 /** @param {Child} child @returns {Node[]} */
 function nodes(child) {
-  if (Array.isArray(child)) {
-    return child.flatMap(nodes);
-  }
   if (!child) {
     return [];
   }
-  return [typeof child === 'string' ? document.createTextNode(child) : child];
+  if (typeof child === 'string') {
+    return [document.createTextNode(child)];
+  }
+  return child instanceof Node ? [child] : Array.from(child).flatMap(nodes);
 }

@@ -16,7 +16,7 @@ import { count, duration, number, secondsSince, words } from './format.js';
 import { isActive, isStopping } from './states.js';
 
 const SLOW_SECONDS = 300;
-const IDLE_SOURCE_SECONDS = 900;
+const IDLE_SOURCE_SECONDS = 1800;
 const WAITING_SECONDS = 60;
 
 /**

@@ -20,9 +20,9 @@ function tablePlan(name, plan) {
     plan.position == null && plan.first_block != null && `From block ${number(plan.first_block)}`,
     plan.end_block != null && `to ${number(plan.end_block)}`,
     plan.source_head != null && `source head ${number(plan.source_head)}`,
-    plan.estimated_bytes != null && `about ${bytes(plan.estimated_bytes)}`);
+    plan.estimated_bytes ? `about ${bytes(plan.estimated_bytes)}` : null);
   return h('div', { class: 'stack' },
     h('div', { class: 'row' }, plan.error ? badge('bad', 'Refused') : badge('good', 'Ready'), h('h3', {}, name), h('span', { class: 'muted' }, outlook)),
-    plan.error && notice('bad', plan.error.error_code, plan.error.error_message),
+    plan.error && h('p', {}, h('code', { class: 'bad toned' }, plan.error.error_code), ` ${plan.error.error_message}`),
     plan.ddl.length > 0 && h('details', {}, h('summary', {}, 'SQL that it would run first'), h('pre', {}, plan.ddl.join(';\n\n'))));
 }

@@ -13,11 +13,27 @@ import { operationList } from '../parts/operation-list.js';
 import { problemList } from '../parts/problem-list.js';
 import { progressTable } from '../parts/progress-table.js';
 import { button, card, facts, stateBadge, table } from '../parts/widgets.js';
+import { refresh } from '../poller.js';
 import { findProblems } from '../problems.js';
 import { isActive, isStopping } from '../states.js';
 
+const CHART_MINUTES = [30, 5];
+
 /** @param {number} id @returns {Page} */
 export function jobPage(id) {
+  let minutes = CHART_MINUTES[0];
+
+  const spanChoice = () => h('div', { class: 'row push', role: 'group', 'aria-label': 'Span of the charts' },
+    CHART_MINUTES.map((span) => h('button', {
+      type: 'button',
+      class: 'small',
+      'aria-pressed': String(span === minutes),
+      onclick() {
+        minutes = span;
+        void refresh();
+      },
+    }, `${span} min`)));
+
   return async (session) => {
     const job = await getJob(id);
     const [progress, history, { events }, { operations }, { workers }] = await Promise.all([
@@ -34,7 +50,8 @@ export function jobPage(id) {
         problemList(findProblems([{ job, progress }], operations, workers), { linked: false }),
         h('section', { class: 'card', 'aria-label': 'Tables' }, progressTable(progress)),
         operationList(operations, { canWrite: session.can_write }),
-        charts(job, history),
+        h('div', { class: 'row', 'data-key': 'history' }, h('h2', {}, 'Throughput and lag'), spanChoice()),
+        charts(job, history, minutes),
         eventLists(events),
         card('Table details', details(job, progress)),
         card('Settings', h('div', { class: 'stack' }, settings(job))),
@@ -58,9 +75,9 @@ function actions(job) {
   ];
 }
 
-/** @param {Job} job @param {JobHistory} history */
-function charts(job, history) {
-  const end = isActive(job.status) ? now() : Date.parse(job.updated_at);
+/** @param {Job} job @param {JobHistory} history @param {number} minutes */
+function charts(job, history, minutes) {
+  const span = { end: isActive(job.status) ? now() : Date.parse(job.updated_at), minutes };
   const series = (/** @type {(sample: ProgressSample) => number | null | undefined} */ measure) =>
     Object.entries(history.tables).map(([name, samples]) => ({
       name,
@@ -70,8 +87,8 @@ function charts(job, history) {
       }),
     }));
   return h('div', { class: 'pair', 'data-key': 'charts' },
-    chart('Rows per second', series((sample) => sample.rows_per_second), end),
-    chart('Blocks behind', series((sample) => sample.blocks_behind), end));
+    chart('Rows per second', series((sample) => sample.rows_per_second), span),
+    chart('Blocks behind', series((sample) => sample.blocks_behind), span));
 }
 
 /** @param {Job} job @param {JobProgress} progress */

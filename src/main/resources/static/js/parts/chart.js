@@ -13,16 +13,15 @@ const SIZE = 600;
 const COLOURS = 6;
 const SLICES = 60;
 const SHORTEST_MS = 60_000;
-const LONGEST_MS = 30 * 60_000;
 
-/** @param {string} title @param {Series[]} series @param {number} end the time at the right edge */
-export function chart(title, series, end) {
+/** @param {string} title @param {Series[]} series @param {{end: number, minutes: number}} span at most */
+export function chart(title, series, { end, minutes }) {
   const all = series.flatMap(({ points }) => points);
   if (all.length === 0) {
     return card(title, empty('No samples yet.'));
   }
   const first = all.reduce((earliest, { at }) => Math.min(earliest, at), end - SHORTEST_MS);
-  const start = Math.max(first, end - LONGEST_MS);
+  const start = Math.max(first, end - minutes * 60_000);
   const shown = series.map(({ name, points }) => ({ name, points: since(start, points) }));
   const peak = shown.flatMap(({ points }) => points).reduce((most, { value }) => Math.max(most, value), 0);
   const top = roundUp(peak);

@@ -26,7 +26,7 @@ function position(name, run) {
     return [bar(TONES[run.state], 0, label), h('small', {}, 'No block yet')];
   }
   const goal = run.end_block ?? current + (behind ?? 0);
-  const left = run.state === 'CATCHING_UP' && behind && run.blocks_per_second > 0 && `${duration(behind / run.blocks_per_second)} left`;
+  const left = run.state === 'CATCHING_UP' && behind != null && run.blocks_per_second > 0 && `${duration(behind / run.blocks_per_second)} left`;
   return [
     bar(TONES[run.state], share(run.start_block ?? 0, current, goal), label),
     h('small', {}, joined(`Block ${number(current)}${goal > current ? ` of ${number(goal)}` : ''}`, left)),
