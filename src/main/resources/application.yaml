@@ -1,11 +1,5 @@
-# Operators use the settings under blockferry (docs/configuration.md). The rest wires the frameworks to them.
-blockferry:
-  bind: 127.0.0.1
-  port: 1620
-
+# Operators use the settings under blockferry (docs/configuration.md). This file tunes the frameworks.
 server:
-  address: ${blockferry.bind}
-  port: ${blockferry.port}
   shutdown: graceful
   # Kubernetes turns these on by default, which would let any caller choose the host that the server believes it is.
   forward-headers-strategy: none
@@ -15,6 +9,8 @@ server:
     enabled: true
   tomcat:
     connection-timeout: 20s
+    # So that the sender of too large a body gets the refusal rather than a reset connection.
+    max-swallow-size: 64MB
     threads:
       max: 64
       min-spare: 2
@@ -47,7 +43,10 @@ springdoc:
 
 logging:
   pattern:
-    console: "%d{yyyy-MM-dd HH:mm:ss} %-5level %replace([job %X{job} %X{table}] ){'\\[job  \\] | (?=\\])', ''}%msg%n"
+    # Users' text cannot forge a line or drive a terminal: further lines are indented, other controls become "?".
+    console: >-
+      %d{yyyy-MM-dd HH:mm:ss} %-5level
+      %replace(%replace(%replace([job %X{job} %X{table}] ){'\[job  \] | (?=\])', ''}%msg){'[\x00-\x09\x0B-\x1F\x7F-\x9F]', '?'}){'(\n)(?=.)', '$1  '}%n
   level:
     root: warn
     # A failure to start is reported once, by Server.

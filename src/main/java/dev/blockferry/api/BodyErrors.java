@@ -1,13 +1,12 @@
 package dev.blockferry.api;
 
-import java.util.regex.Pattern;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import com.fasterxml.jackson.annotation.JsonValue;
 import dev.blockferry.app.Causes;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.MessageSourceResolvable;
@@ -16,7 +15,6 @@ import org.springframework.util.ClassUtils;
 import org.springframework.validation.FieldError;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.exc.InputCoercionException;
-import tools.jackson.databind.PropertyNamingStrategies;
 import tools.jackson.databind.exc.InvalidNullException;
 import tools.jackson.databind.exc.MismatchedInputException;
 import tools.jackson.databind.exc.UnrecognizedPropertyException;

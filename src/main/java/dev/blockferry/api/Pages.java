@@ -13,8 +13,10 @@ import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 class Pages implements WebMvcConfigurer {
     @Override
     public void addResourceHandlers(ResourceHandlerRegistry registry) {
-        registry.addResourceHandler("/docs/**")
-                .addResourceLocations("classpath:/swagger-ui/", "classpath:/META-INF/resources/webjars/")
+        registry.addResourceHandler("/docs/*").addResourceLocations("classpath:/swagger-ui/");
+        // Not the library's own page, which shows a sample API from another site.
+        registry.addResourceHandler("/docs/*/*.css", "/docs/*/*.png", "/docs/*/*-bundle.js")
+                .addResourceLocations("classpath:/META-INF/resources/webjars/")
                 .resourceChain(true);
         registry.addResourceHandler("/**").addResourceLocations("classpath:/static/");
     }
@@ -23,6 +25,7 @@ class Pages implements WebMvcConfigurer {
     public void addViewControllers(ViewControllerRegistry registry) {
         registry.addViewController("/").setViewName("forward:/index.html");
         registry.addViewController("/openapi.json").setViewName("forward:/openapi");
+        registry.addRedirectViewController("/docs/", "/docs");
         registry.addViewController("/docs").setViewName("forward:/docs/index.html");
     }
 }

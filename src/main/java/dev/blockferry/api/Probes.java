@@ -19,8 +19,6 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @Tag(name = "Service", description = "The process that answers, and the caller's rights.")
 class Probes {
-    static final String HEALTH = "/healthz";
-    static final String READINESS = "/readyz";
 
     private static final MediaType PROMETHEUS_TEXT = MediaType.valueOf("text/plain;version=0.0.4;charset=utf-8");
 
@@ -36,14 +34,14 @@ class Probes {
 
     record Health(@Schema(example = "ok") String status) {}
 
-    @GetMapping(HEALTH)
+    @GetMapping("/healthz")
     @SecurityRequirements
     @Operation(summary = "Check that the process is alive", description = "Does not depend on any database.")
     Health getHealth() {
         return new Health("ok");
     }
 
-    @GetMapping(READINESS)
+    @GetMapping("/readyz")
     @SecurityRequirements
     @Refuses({"NOT_READY", "CONTROL_DATABASE_UNAVAILABLE"})
     @Operation(summary = "Check that the process has started and reaches the control database")

@@ -1,6 +1,5 @@
 package dev.blockferry.api;
 
-import org.apache.tomcat.util.http.InvalidParameterException;
 import static dev.blockferry.app.RequestError.CONTROL_DATABASE_UNAVAILABLE;
 import static dev.blockferry.app.RequestError.INTERNAL_ERROR;
 import static dev.blockferry.app.RequestError.INVALID_BODY;
@@ -24,6 +23,7 @@ import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.util.List;
 import java.util.UUID;
+import org.apache.tomcat.util.http.InvalidParameterException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.core.MethodParameter;
@@ -52,7 +52,8 @@ public class Refusals {
     private static final Logger LOG = LoggerFactory.getLogger(Refusals.class);
 
     /** Connection, sign-in, missing database, read-only server, rollback, resources, and operator intervention. */
-    private static final List<String> DATABASE_UNAVAILABLE = List.of("08", "28", "3D", "25006", "40", "53", "55", "57", "58");
+    private static final List<String> DATABASE_UNAVAILABLE =
+            List.of("08", "28", "3D", "25006", "40", "53", "55", "57", "58");
 
     /** A code that is not a refusal comes from a source or a destination: it is down, or the request does not fit it. */
     public static int status(ErrorCode code) {
@@ -104,13 +105,16 @@ public class Refusals {
             case MethodArgumentTypeMismatchException e ->
                 placeOf(e.getParameter())
                         .because("%s must be %s."
-                                .formatted(e.getName(), BodyErrors.expected(e.getParameter().getParameterType())));
+                                .formatted(
+                                        e.getName(),
+                                        BodyErrors.expected(e.getParameter().getParameterType())));
             case MissingServletRequestParameterException e ->
                 INVALID_QUERY_PARAMETERS.because(e.getParameterName() + " is required.");
             case HttpRequestMethodNotSupportedException e ->
                 METHOD_NOT_ALLOWED.because("This path takes %s, not %s.".formatted(allowed(e), e.getMethod()));
             case HttpMediaTypeNotSupportedException _ ->
-                UNSUPPORTED_MEDIA_TYPE.because("Send the body as JSON, with the header Content-Type: application/json.");
+                UNSUPPORTED_MEDIA_TYPE.because(
+                        "Send the body as JSON, with the header Content-Type: application/json.");
             case HttpMediaTypeNotAcceptableException _ ->
                 NOT_ACCEPTABLE.because("Replies are JSON. Accept application/json.");
             case ErrorResponse e

@@ -2,15 +2,16 @@ package dev.blockferry.app;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.blockferry.postgres.PostgresUrl;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Properties;
+import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
+import org.postgresql.Driver;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.jdbc.datasource.SimpleDriverDataSource;
 
 /**
  * The pool of connections to the control database, migrated before anyone gets it. Nothing depends on the state of a
@@ -44,16 +45,15 @@ class ControlDatabase {
         properties.setProperty("socketTimeout", seconds(SOCKET_TIMEOUT));
         // The server's detail quotes whole rows, which do not belong in a log.
         properties.setProperty("logServerErrorDetail", "false");
-        
+
         if (settings.password() != null) {
-            properties.setProperty("password", settings.password());
+            properties.setProperty("password", settings.password().replaceFirst("[\r\n]+\\z", ""));
         }
         migrate(url, properties);
 
         HikariDataSource pool = new HikariDataSource();
         pool.setPoolName("control");
-        pool.setJdbcUrl(url.jdbcUrl());
-        pool.setDataSourceProperties(properties);
+        pool.setDataSource(connections(url, properties));
         pool.setMaximumPoolSize(settings.poolSize());
         pool.setMinimumIdle(1);
         pool.setIdleTimeout(Duration.ofMinutes(1).toMillis());
@@ -78,7 +78,7 @@ class ControlDatabase {
         properties.putAll(pooled);
         properties.setProperty("socketTimeout", seconds(MIGRATION_TIMEOUT));
         try {
-            DriverManager.getConnection(url.jdbcUrl(), pooled).close();
+            connections(url, pooled).getConnection().close();
         } catch (SQLException e) {
             throw new StartupException(
                     "The control database %s cannot be reached. Check BLOCKFERRY_DB_URL and the server. %s"
@@ -87,7 +87,7 @@ class ControlDatabase {
         }
         try {
             Flyway.configure()
-                    .dataSource(new DriverManagerDataSource(url.jdbcUrl(), properties))
+                    .dataSource(connections(url, properties))
                     .schemas(SCHEMA)
                     .lockRetryCount((int) MIGRATION_TIMEOUT.toSeconds())
                     .load()
@@ -101,6 +101,11 @@ class ControlDatabase {
                             .formatted(SCHEMA, url.redacted(), reason),
                     e);
         }
+    }
+
+    /** Not through {@code DriverManager}, which would first load Snowflake's large driver. */
+    private static DataSource connections(PostgresUrl url, Properties properties) {
+        return new SimpleDriverDataSource(new Driver(), url.jdbcUrl(), properties);
     }
 
     private static String seconds(Duration duration) {

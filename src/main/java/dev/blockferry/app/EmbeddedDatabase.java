@@ -110,7 +110,8 @@ public final class EmbeddedDatabase implements DatabaseServer {
         int port = port(data, home.resolve("postgres.port"));
         Redirect log = Redirect.appendTo(home.resolve(LOG_FILE).toFile());
         EmbeddedPostgres server = EmbeddedPostgres.builder()
-                .setOverrideWorkingDirectory(home.resolve("postgres-programs").toFile())
+                // The library makes the folder that it unpacks into writable for everyone.
+                .setOverrideWorkingDirectory(home.privateFolder("programs").resolve("postgres").toFile())
                 .setDataDirectory(data)
                 .setCleanDataDirectory(false)
                 .setRegisterShutdownHook(false)

@@ -32,11 +32,17 @@ public final class Home {
     }
 
     public Path resolve(String name) {
+        return create(folder).resolve(name);
+    }
+
+    /** For its owner alone, even where the home folder was made by someone less careful. */
+    Path privateFolder(String name) {
+        return create(resolve(name));
+    }
+
+    private Path create(Path path) {
         try {
-            if (!Files.isDirectory(folder)) {
-                Files.createDirectories(folder, permissions("rwx------"));
-            }
-            return folder.resolve(name);
+            return Files.isDirectory(path) ? path : Files.createDirectories(path, permissions("rwx------"));
         } catch (IOException e) {
             throw unwritable(e);
         }

@@ -1,6 +1,5 @@
 package dev.blockferry.app;
 
-import org.springframework.boot.context.properties.bind.Binder;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -33,7 +32,8 @@ public final class Server implements AutoCloseable {
     public static Server start(Role role, Map<String, String> variables, String... args) {
         for (String arg : args) {
             if (!Role.isSetting(arg)) {
-                throw new StartupException("An argument is not of the form --blockferry.SETTING=VALUE.\n" + role.usage());
+                throw new StartupException(
+                        "An argument is not of the form --blockferry.SETTING=VALUE.\n" + role.usage());
             }
         }
         SpringApplication application = new SpringApplication(Application.class);
@@ -41,8 +41,6 @@ public final class Server implements AutoCloseable {
         application.setAdditionalProfiles(role.profiles().toArray(String[]::new));
         application.addListeners(new LogSettings());
         application.addInitializers(context -> {
-            // Before a library reads the port, and fails on a bad one without naming it.
-            Binder.get(context.getEnvironment()).bindOrCreate("blockferry", ServerSettings.class);
             context.getBeanFactory().registerSingleton("role", role);
             context.getBeanFactory().registerSingleton("processEnvironment", new ProcessEnvironment(variables));
         });

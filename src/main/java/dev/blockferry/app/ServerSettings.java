@@ -6,11 +6,10 @@ import java.util.List;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
-/** The defaults of the address and the port are in {@code application.yaml}, where the web server reads them too. */
 @ConfigurationProperties("blockferry")
 public record ServerSettings(
-        InetAddress bind,
-        int port,
+        @DefaultValue("127.0.0.1") InetAddress bind,
+        @DefaultValue("1620") int port,
         @DefaultValue(".blockferry") String home,
         @DefaultValue(".") List<String> dataRoots) {
     private static final int MAX_PORT = 65_535;

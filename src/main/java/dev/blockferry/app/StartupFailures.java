@@ -34,8 +34,7 @@ final class StartupFailures {
     }
 
     private static String badSetting(String property, Bindable<?> target, String reason) {
-        String variable = property.replaceAll("[.-]", "_")
-                .toUpperCase(Locale.ROOT);
+        String variable = property.replaceAll("[.-]", "_").toUpperCase(Locale.ROOT);
         Class<?> type = ClassUtils.resolvePrimitiveIfNecessary(target.getType().toClass());
         if (type == Duration.class) {
             return variable + " must be a duration, such as 500ms, 15s or 2m.";

@@ -120,8 +120,6 @@ public final class DatasetRegistry {
                 .equals(source.withoutCredentials());
     }
 
-    
-
     private void remove(String namespace, String name, Supplier<List<Dataset>> chosen) {
         transaction.executeWithoutResult(_ -> {
             repository.lockName(namespace + "/" + name);

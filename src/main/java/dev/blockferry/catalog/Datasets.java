@@ -1,6 +1,5 @@
 package dev.blockferry.catalog;
 
-import tools.jackson.databind.JsonNode;
 import static dev.blockferry.catalog.CatalogError.DATASET_NOT_FOUND;
 import static dev.blockferry.catalog.CatalogError.MANIFEST_NOT_FOUND;
 
@@ -14,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.springframework.stereotype.Service;
+import tools.jackson.databind.JsonNode;
 
 /** Finds registered datasets and opens them. {@link DatasetRegistry} changes them. */
 @Service
@@ -126,8 +126,9 @@ public final class Datasets {
     }
 
     private static BlockferryException notFound(String namespace, String name, String revision) {
-        return DATASET_NOT_FOUND.because("There is no dataset %1$s/%2$s@%3$s. GET /datasets/%1$s/%2$s/versions lists its versions."
-                .formatted(namespace, name, revision));
+        return DATASET_NOT_FOUND.because(
+                "There is no dataset %1$s/%2$s@%3$s. GET /datasets/%1$s/%2$s/versions lists its versions."
+                        .formatted(namespace, name, revision));
     }
 
     private record SharedSource(Shared.Use<Source> use) implements Source {

@@ -4,12 +4,12 @@ import static dev.blockferry.app.RequestError.INVALID_BODY;
 import static dev.blockferry.catalog.Fields.required;
 
 import dev.blockferry.destination.Destination;
+import dev.blockferry.postgres.PostgresDestination;
 import dev.blockferry.postgres.PostgresSettings;
 import dev.blockferry.postgres.PostgresUrl;
-import dev.blockferry.postgres.PostgresDestination;
-import dev.blockferry.snowflake.SnowflakeDestination;
 import dev.blockferry.secret.References;
 import dev.blockferry.snowflake.SnowflakeCredential;
+import dev.blockferry.snowflake.SnowflakeDestination;
 import dev.blockferry.snowflake.SnowflakeSettings;
 import java.time.Duration;
 import java.util.List;
@@ -26,7 +26,7 @@ import org.springframework.stereotype.Component;
 /** Checks a provider's definition and turns it into a destination. Neither contacts the warehouse. */
 @Component
 final class DestinationFactory {
-    
+
     private static final List<String> POSTGRES_FIELDS = fields("url", "password", "ca_certificate");
     private static final List<String> SNOWFLAKE_FIELDS = fields(
             "account", "user", "role", "warehouse", "database", "private_key", "private_key_passphrase", "token");
@@ -70,8 +70,10 @@ final class DestinationFactory {
         Fields.allowOnly(definition, "", "postgres", POSTGRES_FIELDS);
         references.check("url", required("url", definition.url()));
         references.check("password", definition.password());
-        references.check("ca_certificate", definition.caCertificate());
-        PostgresUrl url = PostgresUrl.parse(postgres(() -> definition).url().get());
+        Fields.requireNoKey("ca_certificate", definition.caCertificate());
+        PostgresSettings settings = postgres(() -> definition);
+        PostgresUrl url = PostgresUrl.parse(settings.url().get());
+        url.properties(settings.caCertificate().get()); // Refuses a certificate that cannot be read.
         String servers = url.endpoints().stream()
                 .map(endpoint -> endpoint.toLowerCase(Locale.ROOT).replaceFirst("^(localhost|\\[::1]):", "127.0.0.1:"))
                 .sorted()
@@ -104,7 +106,8 @@ final class DestinationFactory {
 
     private Keys checkSnowflake(ProviderDefinition definition) {
         Fields.allowOnly(definition, "", "snowflake", SNOWFLAKE_FIELDS);
-        if ((definition.privateKey() == null) == (definition.token() == null)) {
+        String credential = definition.token() == null ? definition.privateKey() : definition.token();
+        if (credential == null || credential.isBlank() || (definition.token() != null && definition.privateKey() != null)) {
             throw INVALID_BODY.because("A snowflake provider needs either private_key or token.");
         }
         if (definition.privateKeyPassphrase() != null && definition.privateKey() == null) {

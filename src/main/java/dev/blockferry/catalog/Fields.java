@@ -57,6 +57,13 @@ final class Fields {
         }
     }
 
+    /** A certificate is shown in replies, and PEM files often hold a key as well. */
+    static void requireNoKey(String field, @Nullable String certificate) {
+        if (certificate != null && certificate.contains("PRIVATE KEY")) {
+            throw INVALID_BODY.because(field + " holds a private key. Send the certificates alone.");
+        }
+    }
+
     /** Connectors refuse their settings with an {@code IllegalArgumentException} that is meant for the user. */
     static <T> T validated(Supplier<T> settings) {
         try {

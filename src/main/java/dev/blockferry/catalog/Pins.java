@@ -16,7 +16,8 @@ final class Pins {
 
     /** Sorted by name. */
     List<TableRef> of(long dataset) {
-        return jdbc.sql("SELECT name, revision FROM blockferry.dataset_table WHERE dataset = ? ORDER BY name COLLATE \"C\"")
+        return jdbc.sql(
+                        "SELECT name, revision FROM blockferry.dataset_table WHERE dataset = ? ORDER BY name COLLATE \"C\"")
                 .param(dataset)
                 .query((row, _) -> new TableRef(row.getString("name"), row.getString("revision")))
                 .list();

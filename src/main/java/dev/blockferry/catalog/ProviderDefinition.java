@@ -41,13 +41,17 @@ public record ProviderDefinition(
         @Schema(description = "snowflake, required. An account identifier such as myorg-myaccount.") @Nullable
         String account,
 
-        @Schema(description = "snowflake, required.") @Nullable String user,
+        @Schema(description = "snowflake, required.") @Nullable
+        String user,
 
         @Schema(description = "snowflake. Default: the user's default role.") @Nullable
         String role,
 
-        @Schema(description = "snowflake, required.") @Nullable String warehouse,
-        @Schema(description = "snowflake, required.") @Nullable String database,
+        @Schema(description = "snowflake, required.") @Nullable
+        String warehouse,
+
+        @Schema(description = "snowflake, required.") @Nullable
+        String database,
 
         @Schema(description = "snowflake, secret. The PEM text of the user's key. Give this or token.") @Nullable
         String privateKey,

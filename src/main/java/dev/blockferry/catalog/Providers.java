@@ -127,8 +127,9 @@ public final class Providers {
     }
 
     private void requireIdle(String name, String change) {
-        List<Long> ids =
-                activeJobs.stream().flatMap(jobs -> jobs.ofProvider(name).stream()).toList();
+        List<Long> ids = activeJobs.stream()
+                .flatMap(jobs -> jobs.ofProvider(name).stream())
+                .toList();
         if (!ids.isEmpty()) {
             throw PROVIDER_IN_USE.because(
                     "Provider %s cannot %s while the jobs %s use it. Stop them first.".formatted(name, change, ids));

@@ -15,8 +15,8 @@ final class SemanticVersion {
     private static final int MAX_LENGTH = 128;
     private static final String NUMBER = "(0|[1-9]\\d*)";
     private static final String LABEL = "(" + NUMBER + "|\\d*[A-Za-z-][0-9A-Za-z-]*)";
-    private static final Pattern SYNTAX = Pattern.compile(
-            NUMBER + "(\\." + NUMBER + "){2}(-" + LABEL + "(\\." + LABEL + ")*)?(\\+[0-9A-Za-z-]+(\\.[0-9A-Za-z-]+)*)?");
+    private static final Pattern SYNTAX = Pattern.compile(NUMBER + "(\\." + NUMBER + "){2}(-" + LABEL + "(\\." + LABEL
+            + ")*)?(\\+[0-9A-Za-z-]+(\\.[0-9A-Za-z-]+)*)?");
 
     private SemanticVersion() {}
 

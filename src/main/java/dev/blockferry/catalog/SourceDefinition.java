@@ -70,7 +70,17 @@ public record SourceDefinition(
             @Nullable String newAdminToken,
             @Nullable String newCaCertificate) {
         return new SourceDefinition(
-                kind, newLocation, blockColumn, url, tables, newToken, newCaCertificate, adminUrl, newAdminToken, dataset, maxMessageMb);
+                kind,
+                newLocation,
+                blockColumn,
+                url,
+                tables,
+                newToken,
+                newCaCertificate,
+                adminUrl,
+                newAdminToken,
+                dataset,
+                maxMessageMb);
     }
 
     @Override

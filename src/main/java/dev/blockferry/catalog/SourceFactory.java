@@ -3,11 +3,11 @@ package dev.blockferry.catalog;
 import static dev.blockferry.app.RequestError.INVALID_BODY;
 import static dev.blockferry.catalog.Fields.required;
 
+import dev.blockferry.amp.AmpSource;
 import dev.blockferry.ampadmin.AmpAdmin;
 import dev.blockferry.ampadmin.AmpDataset;
-import dev.blockferry.amp.AmpSource;
-import dev.blockferry.flight.FlightSource;
 import dev.blockferry.flight.FlightSettings;
+import dev.blockferry.flight.FlightSource;
 import dev.blockferry.parquet.ParquetSource;
 import dev.blockferry.secret.References;
 import dev.blockferry.source.Source;
@@ -51,7 +51,9 @@ final class SourceFactory {
         String referenceInAmp() {
             SourceDefinition definition = source.get();
             String given = Objects.requireNonNullElse(definition.dataset(), reference);
-            return definition.adminUrl() != null || manifest.isPresent() ? given.split("@")[0] + "@" + manifestHash : given;
+            return definition.adminUrl() != null || manifest.isPresent()
+                    ? given.split("@")[0] + "@" + manifestHash
+                    : given;
         }
     }
 
@@ -66,7 +68,8 @@ final class SourceFactory {
         }
         references.check("source.token", source.token());
         references.check("source.admin_token", source.adminToken());
-        references.check("source.ca_certificate", source.caCertificate());
+        Fields.requireNoKey("source.ca_certificate", source.caCertificate());
+references.check("source.ca_certificate", source.caCertificate());
         return source.kind() == SourceKind.FLIGHT
                 ? source
                 : source.at(folder(source).location());
@@ -110,9 +113,9 @@ final class SourceFactory {
 
     AmpDataset askAmp(SourceDefinition source, String reference) {
         URI url = uri("source.admin_url", source.adminUrl());
-        return Fields.validated(
-                () -> new AmpAdmin(url, () -> references.resolveIfSet("source.admin_token", source.adminToken()))
-                        .dataset(reference));
+        return Fields.validated(() -> new AmpAdmin(
+                        url, () -> references.resolveIfSet("source.admin_token", source.adminToken()))
+                .dataset(reference));
     }
 
     List<String> revisions(SourceDefinition source, String table) {
@@ -131,7 +134,7 @@ final class SourceFactory {
                 () -> references.resolveIfSet("source.token", current.get().token()),
                 () -> references.resolveIfSet(
                         "source.ca_certificate", current.get().caCertificate()),
- Objects.requireNonNullElse(current.get().maxMessageMb(), FlightSettings.DEFAULT_MAX_MESSAGE_MB));
+                Objects.requireNonNullElse(current.get().maxMessageMb(), FlightSettings.DEFAULT_MAX_MESSAGE_MB));
     }
 
     private Folder folder(SourceDefinition source) {
@@ -156,7 +159,16 @@ final class SourceFactory {
             case AMP -> List.of("kind", "location", "admin_url", "admin_token", "dataset");
             case PARQUET -> List.of("kind", "location", "block_column");
             case FLIGHT ->
-                List.of("kind", "url", "tables", "token", "ca_certificate", "admin_url", "admin_token", "dataset", "max_message_mb");
+                List.of(
+                        "kind",
+                        "url",
+                        "tables",
+                        "token",
+                        "ca_certificate",
+                        "admin_url",
+                        "admin_token",
+                        "dataset",
+                        "max_message_mb");
         };
     }
 }

@@ -1,13 +1,13 @@
 package dev.blockferry.catalog;
 
-import java.util.List;
-import java.util.ArrayList;
 import dev.blockferry.app.Role;
 import dev.blockferry.app.ServerSettings;
 import dev.blockferry.app.StartupException;
 import dev.blockferry.storage.S3Settings;
 import dev.blockferry.storage.Storage;
 import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.context.annotation.Bean;

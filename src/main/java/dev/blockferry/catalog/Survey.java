@@ -33,14 +33,17 @@ record Survey(
             throw INVALID_BODY.because("revisions applies only to a source of kind amp.");
         }
         String hash = manifest.map(Manifest::hash)
-                .orElseGet(() -> Fields.sha256(definition.reference(), source.kind().label()));
+                .orElseGet(() ->
+                        Fields.sha256(definition.reference(), source.kind().label()));
         Long startBlock = manifest.map(Manifest::startBlock).orElse(null);
         List<TableRef> tables = List.of();
         if (source.adminUrl() != null) {
-            AmpDataset known = factory.askAmp(source, Objects.requireNonNullElse(source.dataset(), definition.reference()));
+            AmpDataset known =
+                    factory.askAmp(source, Objects.requireNonNullElse(source.dataset(), definition.reference()));
             if (manifest.isPresent() && !hash.equals(known.manifestHash())) {
-                throw INVALID_MANIFEST.because("manifest has the hash %s, but Amp has %s for this version. Leave it out."
-                        .formatted(hash, known.manifestHash()));
+                throw INVALID_MANIFEST.because(
+                        "manifest has the hash %s, but Amp has %s for this version. Leave it out."
+                                .formatted(hash, known.manifestHash()));
             }
             hash = known.manifestHash();
             startBlock = known.startBlock().stream().boxed().findFirst().orElse(null);
@@ -82,7 +85,8 @@ record Survey(
     private void requireExists(String table, String revision, SourceFactory factory) {
         List<String> names = tables.stream().map(TableRef::name).toList();
         if (!names.contains(table)) {
-            throw TABLE_NOT_FOUND.because("revisions names the table %s, but the dataset has %s.".formatted(table, names));
+            throw TABLE_NOT_FOUND.because(
+                    "revisions names the table %s, but the dataset has %s.".formatted(table, names));
         }
         List<String> revisions = factory.revisions(source, table);
         if (!revisions.contains(revision)) {

@@ -7,7 +7,6 @@ import dev.blockferry.app.ServerSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
@@ -56,7 +55,8 @@ class Demo {
         String api = settings.localUrl(environment.getRequiredProperty("local.server.port", Integer.class));
         try (DemoExport export = new DemoExport(api, environment.getProperty("blockferry.auth.admin-token"))) {
             GrowingChain chain = new GrowingChain(settings.demoFolder(), KEPT_SPANS);
-            long job = export.start(settings.demoFolder(), database.url(), environment.getProperty("blockferry.db.password"));
+            long job = export.start(
+                    settings.demoFolder(), database.url(), environment.getProperty("blockferry.db.password"));
             introduce(api, job);
             for (long second = 1; !stopping; second++) {
                 chain.addBlock();
@@ -75,14 +75,15 @@ class Demo {
     }
 
     private void introduce(String api, long job) {
-        String psql = database instanceof EmbeddedDatabase embedded ? embedded.psqlCommand() : "psql \"$BLOCKFERRY_DB_URL\"";
+        String psql =
+                database instanceof EmbeddedDatabase embedded ? embedded.psqlCommand() : "psql \"$BLOCKFERRY_DB_URL\"";
         LOG.info("""
                 Job {} exports a synthetic chain, which grows by a block a second and reorgs every 20. Ctrl-C stops it.
 
-                  Dashboard  {}/
-                  API        {}/docs
-                  Progress   curl {}/jobs/{}/progress
-                  Rows       {} -c 'SELECT _block_num, count(*) FROM {}.logs GROUP BY 1 ORDER BY 1 DESC LIMIT 5'
+                Dashboard  {}/
+                API        {}/docs
+                Progress   curl {}/jobs/{}/progress
+                Rows       {} -c 'SELECT _block_num, count(*) FROM {}.logs GROUP BY 1 ORDER BY 1 DESC LIMIT 5'
                 """, job, api, api, api, job, psql, DemoExport.NAME);
     }
 

@@ -49,7 +49,16 @@ final class DemoExport implements AutoCloseable {
             return active.getAsLong();
         }
         Map<String, String> job = Map.of(
-                "kind", "adbc", "dataset_namespace", NAME, "dataset_name", DATASET, "version", "latest", "provider", NAME);
+                "kind",
+                "adbc",
+                "dataset_namespace",
+                NAME,
+                "dataset_name",
+                DATASET,
+                "version",
+                "latest",
+                "provider",
+                NAME);
         return call("POST", "/jobs", job).path("job_id").asLong();
     }
 
@@ -98,7 +107,8 @@ final class DemoExport implements AutoCloseable {
     private JsonNode call(String method, String path, @Nullable Object body) throws IOException, InterruptedException {
         JsonNode reply = send(method, path, body);
         if (reply.has("error_code")) {
-            throw new IOException("%s %s: %s".formatted(method, path, reply.path("error_message").asString()));
+            throw new IOException("%s %s: %s"
+                    .formatted(method, path, reply.path("error_message").asString()));
         }
         return reply;
     }

@@ -80,7 +80,8 @@ public final class References {
                         + " the controller and the workers.");
             }
         } else if (OWN_SECRETS.matcher(target.toUpperCase(Locale.ROOT)).matches()) {
-            throw SECRET_NOT_ALLOWED.because(field + " refers to one of Blockferry's own secrets. Use another variable.");
+            throw SECRET_NOT_ALLOWED.because(
+                    field + " refers to one of Blockferry's own secrets. Use another variable.");
         } else if (settings.secretsEnv().stream().noneMatch(allowed -> covers(allowed, target))) {
             throw SECRET_NOT_ALLOWED.because(field
                     + " refers to a variable that is not set aside for secrets. Add its name to BLOCKFERRY_SECRETS_ENV"
@@ -89,7 +90,9 @@ public final class References {
     }
 
     private static boolean covers(String allowed, String name) {
-        return allowed.endsWith("*") ? name.startsWith(allowed.substring(0, allowed.length() - 1)) : allowed.equals(name);
+        return allowed.endsWith("*")
+                ? name.startsWith(allowed.substring(0, allowed.length() - 1))
+                : allowed.equals(name);
     }
 
     private String variable(String field, String name) {
@@ -99,17 +102,20 @@ public final class References {
                     "%s refers to ${%s}, which is not set. Set it on the controller and the workers."
                             .formatted(field, name));
         }
-        return value;
+        return withoutLineBreak(value); }
+
+    /** Editors and {@code echo} add these to a file, from which a variable may have been filled too. */
+    private static String withoutLineBreak(String secret) {
+        return secret.replaceAll("\\A\uFEFF|[\r\n]+\\z", "");
     }
 
-    /** Editors and {@code echo} end a file with a line break that is no part of the secret. */
     private String file(String field, String target) {
         Path file = Path.of(String.valueOf(settings.secretsDir()), target.substring(FILE.length()));
         try {
             if (Files.size(file) > MAX_FILE_BYTES) {
                 throw SECRET_UNAVAILABLE.because("%s refers to %s, which is larger than 1 MiB.".formatted(field, file));
             }
-            return Files.readString(file).replaceAll("\\A\uFEFF|[\r\n]+\\z", "");
+            return withoutLineBreak(Files.readString(file));
         } catch (IOException e) {
             throw SECRET_UNAVAILABLE.because(
                     "%s refers to %s, which cannot be read as text (%s). Mount it on the controller and the workers."

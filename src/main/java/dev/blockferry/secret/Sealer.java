@@ -45,8 +45,9 @@ public final class Sealer {
         random.nextBytes(nonce);
         try {
             byte[] encrypted = cipher(Cipher.ENCRYPT_MODE, nonce, owner).doFinal(text.getBytes(UTF_8));
-            ByteBuffer both =
-                    ByteBuffer.allocate(NONCE_BYTES + encrypted.length).put(nonce).put(encrypted);
+            ByteBuffer both = ByteBuffer.allocate(NONCE_BYTES + encrypted.length)
+                    .put(nonce)
+                    .put(encrypted);
             return FORMAT + Base64.getEncoder().encodeToString(both.array());
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
@@ -57,7 +58,8 @@ public final class Sealer {
     public Optional<String> open(String owner, String sealed) {
         byte[] both = Base64.getDecoder().decode(sealed.substring(FORMAT.length()));
         try {
-            byte[] text = cipher(Cipher.DECRYPT_MODE, both, owner).doFinal(both, NONCE_BYTES, both.length - NONCE_BYTES);
+            byte[] text =
+                    cipher(Cipher.DECRYPT_MODE, both, owner).doFinal(both, NONCE_BYTES, both.length - NONCE_BYTES);
             return Optional.of(new String(text, UTF_8));
         } catch (AEADBadTagException e) {
             return Optional.empty();

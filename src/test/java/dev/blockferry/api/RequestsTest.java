@@ -28,7 +28,10 @@ class RequestsTest {
 
     @BeforeAll
     static void start(@TempDir Path folder) {
-        api = Service.role("controller").database(TestPostgres.newDatabase()).folder(folder).start();
+        api = Service.role("controller")
+                .database(TestPostgres.newDatabase())
+                .folder(folder)
+                .start();
     }
 
     @AfterAll
@@ -120,7 +123,9 @@ class RequestsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"application/x-www-form-urlencoded", "text/plain", "application/yaml", "multipart/form-data", "?"})
+    @ValueSource(
+            strings = {"application/x-www-form-urlencoded", "text/plain", "application/yaml", "multipart/form-data", "?"
+            })
     void onlyJsonIsRead(String contentType) {
         api.withHeader("Content-Type", contentType)
                 .post("/providers", "{" + PROVIDER + "}")
@@ -128,14 +133,32 @@ class RequestsTest {
     }
 
     @Test
+    void aBadQueryIsRefusedByName() {
+        api.delete("/jobs?state=stopped").assertRefused(400, "INVALID_QUERY_PARAMETERS", "state", "takes status");
+        api.get("/jobs?limit=many").assertRefused(400, "INVALID_QUERY_PARAMETERS", "limit must be a whole number");
+        api.get("/jobs?status=%ff").assertRefused(400, "INVALID_QUERY_PARAMETERS");
+        api.get("/operations/first").assertRefused(400, "INVALID_PATH", "id must be a whole number");
+        api.get("/jobs?status=all&limit=1").ok();
+    }
+
+    @Test
     void aBrowserGetsJson() {
-        Reply reply = api.withHeader("Accept", "text/html,application/xml;q=0.9,*/*;q=0.8").get("/providers");
+        Reply reply = api.withHeader("Accept", "text/html,application/xml;q=0.9,*/*;q=0.8")
+                .get("/providers");
 
         assertThat(reply.ok().has("providers")).isTrue();
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"/providers/a%00b", "/providers/a%2Fb", "/providers/a;b", "//providers", "/providers/%zz", "/providers/{"})
+    @ValueSource(
+            strings = {
+                "/providers/a%00b",
+                "/providers/a%2Fb",
+                "/providers/a;b",
+                "//providers",
+                "/providers/%zz",
+                "/providers/{"
+            })
     void aMalformedPathGetsACode(String path) throws IOException {
         assertThat(raw(path, "localhost")).startsWith("HTTP/1.1 400").contains("\"error_code\":\"INVALID_REQUEST\"");
     }
@@ -177,6 +200,8 @@ class RequestsTest {
     void swaggerUiComesFromTheJar() {
         assertThat(api.get("/docs").text()).contains("swagger-ui-bundle.js").doesNotContain("http");
         assertThat(api.get("/docs/swagger-ui/swagger-ui-bundle.js").status()).isEqualTo(200);
+        assertThat(api.get("/docs/swagger-ui/swagger-ui.css").status()).isEqualTo(200);
+        assertThat(api.get("/docs/swagger-ui/index.html").status()).isEqualTo(404);
         assertThat(api.get("/docs/start.js").text()).contains("/openapi.json");
     }
 
@@ -184,7 +209,9 @@ class RequestsTest {
     private static String raw(String path, String host) throws IOException {
         try (Socket socket = new Socket("127.0.0.1", api.port())) {
             socket.getOutputStream()
-                    .write("GET %s HTTP/1.1\r\nHost: %s\r\nConnection: close\r\n\r\n".formatted(path, host).getBytes(ISO_8859_1));
+                    .write("GET %s HTTP/1.1\r\nHost: %s\r\nConnection: close\r\n\r\n"
+                            .formatted(path, host)
+                            .getBytes(ISO_8859_1));
             return new String(socket.getInputStream().readAllBytes(), ISO_8859_1);
         }
     }

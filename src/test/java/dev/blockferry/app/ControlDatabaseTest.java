@@ -1,11 +1,11 @@
 package dev.blockferry.app;
 
-import dev.blockferry.testing.TestPostgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.blockferry.testing.PostgresCluster;
 import dev.blockferry.testing.Service;
+import dev.blockferry.testing.TestPostgres;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -22,7 +22,10 @@ class ControlDatabaseTest {
     @Test
     void anOutageIsACodedRefusalAndEndsByItself() {
         try (PostgresCluster cluster = PostgresCluster.start(folder.resolve("postgres"));
-                Service api = Service.role("controller").database(cluster.database()).folder(folder).start()) {
+                Service api = Service.role("controller")
+                        .database(cluster.database())
+                        .folder(folder)
+                        .start()) {
             api.post("/providers", PROVIDER).ok();
 
             cluster.stop();
@@ -43,12 +46,15 @@ class ControlDatabaseTest {
     void aRoleThatOnlyOwnsTheSchemaIsEnough() {
         var database = TestPostgres.newDatabase();
         String role = database.database();
-        database.execute("CREATE ROLE %1$s LOGIN PASSWORD 'a/b@c'; CREATE SCHEMA blockferry AUTHORIZATION %1$s".formatted(role));
+        database.execute(
+                "CREATE ROLE %1$s LOGIN PASSWORD 'a/b@c'; CREATE SCHEMA blockferry AUTHORIZATION %1$s".formatted(role));
         database.execute("CREATE TABLE public.of_another_program (id int)");
 
         try (Service api = Service.role("controller")
                 .folder(folder)
-                .set("BLOCKFERRY_DB_URL", "postgresql://%s@%s:%d/%1$s".formatted(role, database.host(), database.port()))
+                .set(
+                        "BLOCKFERRY_DB_URL",
+                        "postgresql://%s@%s:%d/%1$s".formatted(role, database.host(), database.port()))
                 .set("BLOCKFERRY_DB_PASSWORD", "a/b@c")
                 .start()) {
             assertThat(api.post("/providers", PROVIDER).status()).isEqualTo(201);

@@ -1,6 +1,5 @@
 package dev.blockferry.app;
 
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,6 +11,7 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -39,12 +39,24 @@ class StartupTest {
             BLOCKFERRY_WORKER_LEASE | soon                                    | BLOCKFERRY_WORKER_LEASE must be a duration
             """)
     void aBadSettingIsNamed(String variable, String value, String message) {
-        Service.Builder controller = controller(CONTROL).set("BLOCKFERRY_SECRET_KEY", "k".repeat(32)).set(variable, value);
+        Service.Builder controller =
+                controller(CONTROL).set("BLOCKFERRY_SECRET_KEY", "k".repeat(32)).set(variable, value);
 
         assertThatThrownBy(controller::start)
                 .isInstanceOf(StartupException.class)
                 .hasMessageContaining(message)
                 .hasMessageNotContaining("hunter2");
+    }
+
+    @Test
+    void springsOwnAddressSettingsDoNotMoveTheApi() {
+        try (Service api = controller(TestPostgres.newDatabase())
+                .set("SERVER_ADDRESS", "127.0.0.2")
+                .set("SERVER_PORT", "1")
+                .start()) {
+            assertThat(api.port()).isNotEqualTo(1);
+            api.get("/healthz").ok();
+        }
     }
 
     @Test
@@ -63,12 +75,14 @@ class StartupTest {
         TestPostgres control = TestPostgres.newDatabase();
         controller(control).start().close();
         String generated = Files.readString(folder.resolve("home/secret.key"));
-        Service.Builder elsewhere = controller(control).set("BLOCKFERRY_HOME", folder.resolve("other").toString());
+        Service.Builder elsewhere = controller(control)
+                .set("BLOCKFERRY_HOME", folder.resolve("other").toString());
 
         assertThatThrownBy(elsewhere::start)
                 .hasMessageContaining("is not the key")
                 .hasMessageNotContaining(generated.strip());
-        try (Service withThatKey = elsewhere.set("BLOCKFERRY_SECRET_KEY", generated).start()) {
+        try (Service withThatKey =
+                elsewhere.set("BLOCKFERRY_SECRET_KEY", generated).start()) {
             withThatKey.get("/readyz").ok();
         }
     }
@@ -83,7 +97,8 @@ class StartupTest {
         }
         control.execute("DELETE FROM blockferry.secret_key_check");
 
-        try (Service after = controller(control).set("BLOCKFERRY_SECRET_KEY", "n".repeat(32)).start()) {
+        try (Service after =
+                controller(control).set("BLOCKFERRY_SECRET_KEY", "n".repeat(32)).start()) {
             after.get("/providers/p").ok();
             after.post("/providers/p/test").assertRefused(409, "DEFINITION_UNREADABLE");
             after.put("/providers/p", provider).ok();
@@ -94,14 +109,17 @@ class StartupTest {
     @Test
     void processesThatStartTogetherMigrateOnceShareAKeyAndLogJson() {
         TestPostgres control = TestPostgres.newDatabase();
-        Service.Builder worker = Service.role("worker").database(control).folder(folder).set("BLOCKFERRY_LOG_FORMAT", "json");
-        List<Service> workers = IntStream.range(0, 3).mapToObj(_ -> worker.spawn()).toList();
+        Service.Builder worker =
+                Service.role("worker").database(control).folder(folder).set("BLOCKFERRY_LOG_FORMAT", "json");
+        List<Service> workers =
+                IntStream.range(0, 3).mapToObj(_ -> worker.spawn()).toList();
         try {
             workers.forEach(Service::awaitHealthy);
 
             assertThat(control.query("SELECT count(*) FROM blockferry.flyway_schema_history WHERE version = '1'"))
                     .containsExactly("1");
-            assertThat(control.query("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")).isEmpty();
+            assertThat(control.query("SELECT tablename FROM pg_tables WHERE schemaname = 'public'"))
+                    .isEmpty();
             Service first = workers.getFirst();
             assertThat(first.get("/metrics").text()).contains("jvm_memory_used_bytes");
             for (String path : List.of("/providers", "/jobs", "/", "/docs", "/openapi.json", "/session")) {

@@ -1,6 +1,5 @@
 package dev.blockferry.catalog;
 
-import java.util.Locale;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -23,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -51,7 +51,10 @@ class DatasetsTest {
 
     @BeforeAll
     static void start() {
-        api = Service.role("controller").database(TestPostgres.newDatabase()).folder(root).start();
+        api = Service.role("controller")
+                .database(TestPostgres.newDatabase())
+                .folder(root)
+                .start();
     }
 
     @AfterAll
@@ -66,12 +69,17 @@ class DatasetsTest {
         register("1.10.0").ok();
         register("1.10.0-rc.1").ok();
 
-        assertThat(api.get(path + "/versions/latest").ok().get("version").asString()).isEqualTo("1.10.0");
-        assertThat(api.get(path + "/versions/" + hash.toUpperCase(Locale.ROOT)).ok().get("version").asString())
+        assertThat(api.get(path + "/versions/latest").ok().get("version").asString())
+                .isEqualTo("1.10.0");
+        assertThat(api.get(path + "/versions/" + hash.toUpperCase(Locale.ROOT))
+                        .ok()
+                        .get("version")
+                        .asString())
                 .isEqualTo("1.9.0");
         assertThat(api.get(path + "/versions").ok().findValuesAsString("version"))
                 .containsExactly("1.10.0", "1.10.0-rc.1", "1.9.0");
-        assertThat(api.get(path + "/versions").ok().findValuesAsString("manifest_hash")).doesNotHaveDuplicates();
+        assertThat(api.get(path + "/versions").ok().findValuesAsString("manifest_hash"))
+                .doesNotHaveDuplicates();
         assertThat(api.get("/datasets").ok().findValuesAsString("name")).containsOnlyOnce(name);
         api.get(path + "/versions/2.0.0").assertRefused(404, "DATASET_NOT_FOUND");
         api.get(path + "/versions/1.9.0/manifest").assertRefused(404, "MANIFEST_NOT_FOUND");
@@ -89,7 +97,10 @@ class DatasetsTest {
     void theHashWithoutAManifestIsPermanent() {
         write("logs");
 
-        assertThat(register("1.0.0", Map.of("name", "permanent")).ok().get("manifest_hash").asString())
+        assertThat(register("1.0.0", Map.of("name", "permanent"))
+                        .ok()
+                        .get("manifest_hash")
+                        .asString())
                 .isEqualTo("1d42132564b1a37d00d3750fc54e93d67c3f494cccfb1415c329ec88227a9f84");
     }
 
@@ -99,7 +110,8 @@ class DatasetsTest {
         JsonNode before = register("1.0.0").ok();
         Path moved = Files.move(folder, root.resolve(name + "_moved"));
 
-        JsonNode after = register("1.0.0", Map.of("source", source("amp", moved))).ok();
+        JsonNode after =
+                register("1.0.0", Map.of("source", source("amp", moved))).ok();
 
         assertThat(after.get("manifest_hash")).isEqualTo(before.get("manifest_hash"));
         assertThat(after.at("/source/location").asString()).isEqualTo(moved.toString());
@@ -123,8 +135,10 @@ class DatasetsTest {
         assertThat(revisions(register("1.0.0"))).containsExactly(OLD, OLD);
 
         assertThat(revisions(register("2.0.0"))).containsExactly(NEW, NEW);
-        assertThat(revisions(register("1.0.0", Map.of("revisions", Map.of("logs", NEW))))).containsExactly(OLD, NEW);
-        register("1.0.0", Map.of("revisions", Map.of("logs", "../blocks"))).assertRefused(400, "INVALID_BODY", "revisions.logs");
+        assertThat(revisions(register("1.0.0", Map.of("revisions", Map.of("logs", NEW)))))
+                .containsExactly(OLD, NEW);
+        register("1.0.0", Map.of("revisions", Map.of("logs", "../blocks")))
+                .assertRefused(400, "INVALID_BODY", "revisions.logs");
         register("1.0.0", Map.of("revisions", Map.of("traces", OLD))).assertRefused(404, "TABLE_NOT_FOUND", "traces");
     }
 
@@ -235,7 +249,8 @@ class DatasetsTest {
 
         List<Integer> statuses = IntStream.range(0, 6)
                 .parallel()
-                .mapToObj(start -> register("1.0.0", Map.of("manifest", manifest(start))).status())
+                .mapToObj(start ->
+                        register("1.0.0", Map.of("manifest", manifest(start))).status())
                 .toList();
 
         assertThat(statuses).containsOnlyOnce(201).containsOnly(201, 409);
@@ -249,7 +264,8 @@ class DatasetsTest {
         Dataset second = api.bean(Datasets.class).find("acme", name, "2.0.0");
 
         assertThat(api.delete(path + "/versions/2.0.0").status()).isEqualTo(204);
-        assertThat(api.get(path + "/versions/latest").ok().get("version").asString()).isEqualTo("1.0.0");
+        assertThat(api.get(path + "/versions/latest").ok().get("version").asString())
+                .isEqualTo("1.0.0");
         assertThatThrownBy(() -> api.bean(Datasets.class).hold(second)).hasMessageContaining("no dataset");
 
         assertThat(api.delete(path).status()).isEqualTo(204);
@@ -266,8 +282,8 @@ class DatasetsTest {
     }
 
     private Reply register(String version, Map<String, Object> changes) {
-        Map<String, Object> body =
-                new HashMap<>(Map.of("namespace", "acme", "name", name, "version", version, "source", source("amp", folder)));
+        Map<String, Object> body = new HashMap<>(
+                Map.of("namespace", "acme", "name", name, "version", version, "source", source("amp", folder)));
         body.putAll(changes);
         return api.post("/datasets", body);
     }

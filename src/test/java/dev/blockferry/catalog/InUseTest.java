@@ -32,7 +32,10 @@ class InUseTest {
 
     @BeforeAll
     static void start() {
-        api = Service.role("controller").database(TestPostgres.newDatabase()).folder(root).start();
+        api = Service.role("controller")
+                .database(TestPostgres.newDatabase())
+                .folder(root)
+                .start();
     }
 
     @AfterAll
@@ -51,7 +54,11 @@ class InUseTest {
         api.delete(dataset).assertRefused(409, "DATASET_IN_USE", job);
         api.delete(dataset + "/versions/1.0.0").assertRefused(409, "DATASET_IN_USE");
         export.register("1.0.0");
-        Map<String, String> moved = Map.of("kind", "amp", "location", Files.createTempDirectory(root, "moved").toString());
+        Map<String, String> moved = Map.of(
+                "kind",
+                "amp",
+                "location",
+                Files.createTempDirectory(root, "moved").toString());
         api.post("/datasets", Map.of("namespace", "acme", "name", export.name(), "version", "1.0.0", "source", moved))
                 .assertRefused(409, "DATASET_IN_USE");
 
@@ -74,7 +81,17 @@ class InUseTest {
 
     private Map<String, String> provider(String stateSchema) {
         return Map.of(
-                "name", export.name(), "kind", "postgres", "url", WAREHOUSE.url(), "password", "rotated",
-                "data_schema", export.name(), "state_schema", stateSchema);
+                "name",
+                export.name(),
+                "kind",
+                "postgres",
+                "url",
+                WAREHOUSE.url(),
+                "password",
+                "rotated",
+                "data_schema",
+                export.name(),
+                "state_schema",
+                stateSchema);
     }
 }

@@ -1,11 +1,11 @@
 package dev.blockferry.catalog;
 
-import dev.blockferry.postgres.PostgresUrl;
-import dev.blockferry.app.DatabaseServer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.blockferry.app.DatabaseServer;
 import dev.blockferry.destination.Destination;
+import dev.blockferry.postgres.PostgresUrl;
 import dev.blockferry.testing.Reply;
 import dev.blockferry.testing.Service;
 import dev.blockferry.testing.TestPostgres;
@@ -85,29 +85,45 @@ class ProvidersTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "postgresql://loader:hunter2@127.0.0.1:1/chain",
-        "postgresql://:hunter2@127.0.0.1:1/chain",
-        "postgresql://loader:x@hunter2@127.0.0.1:1/chain",
-        "postgresql://me@corp:hunter2@127.0.0.1:1/chain",
-        " jdbc:postgresql://127.0.0.1:1/chain?user=loader&password=hunter2&sslmode=disable",
-        "postgresql://loader:hunter2@127.0.0.1:1/chain?password=hunter2?hunter2"
-    })
+    @ValueSource(
+            strings = {
+                "postgresql://loader:hunter2@127.0.0.1:1/chain",
+                "postgresql://:hunter2@127.0.0.1:1/chain",
+                "postgresql://loader:x@hunter2@127.0.0.1:1/chain",
+                "postgresql://me@corp:hunter2@127.0.0.1:1/chain",
+                " jdbc:postgresql://127.0.0.1:1/chain?user=loader&password=hunter2&sslmode=disable",
+                "postgresql://loader:hunter2@127.0.0.1:1/chain?password=hunter2?hunter2"
+            })
     void aPasswordInAUrlIsNeitherShownNorStoredInTheClear(String url) {
         Reply reply = register(Map.of("url", url));
 
         assertThat(reply.ok().get("url").asString()).contains("127.0.0.1:1/chain", "********");
-        assertThat(reply.text() + api.get("/providers").text() + api.post(path + "/test").text())
+        assertThat(reply.text()
+                        + api.get("/providers").text()
+                        + api.post(path + "/test").text())
                 .doesNotContain("hunter2");
-        assertThat(CONTROL.query("SELECT p::text FROM blockferry.provider p").toString()).doesNotContain("hunter2");
+        assertThat(CONTROL.query("SELECT p::text FROM blockferry.provider p").toString())
+                .doesNotContain("hunter2");
         api.put(path, reply.json()).assertRefused(400, "INVALID_BODY", "url holds ********");
     }
 
     @Test
     void aSnowflakeProviderHidesItsKeyAndNeedsExactlyOneCredential() {
         Map<String, Object> provider = new HashMap<>(Map.of(
-                "name", name, "kind", "snowflake", "account", "org-account", "user", "LOADER", "warehouse", "LOADING",
-                "database", "CHAIN", "data_schema", "eth"));
+                "name",
+                name,
+                "kind",
+                "snowflake",
+                "account",
+                "org-account",
+                "user",
+                "LOADER",
+                "warehouse",
+                "LOADING",
+                "database",
+                "CHAIN",
+                "data_schema",
+                "eth"));
         api.post("/providers", provider).assertRefused(400, "INVALID_BODY", "private_key or token");
 
         provider.putAll(Map.of("private_key", "hunter2", "private_key_passphrase", "hunter2"));
@@ -124,6 +140,8 @@ class ProvidersTest {
             {"url":"mysql://u:hunter2@127.0.0.1:1/db"}                  | INVALID_BODY       | URL
             {"url":"postgresql://127.0.0.1:1/db?socketFactory=a.B"}     | INVALID_BODY       | socketFactory
             {"url":"postgresql://127.0.0.1:1/db?loggerFile=log"}        | INVALID_BODY       | loggerFile
+            {"ca_certificate":"-----BEGIN PRIVATE KEY-----hunter2"}     | INVALID_BODY       | private key
+            {"ca_certificate":"/etc/ssl/root.crt"}                      | INVALID_BODY       | certificate
             {"data_schema":""}                                          | INVALID_BODY       | data_schema
             {"token":"hunter2"}                                         | INVALID_BODY       | token does not apply
             {"password":"${UNLISTED}"}                                  | SECRET_NOT_ALLOWED | BLOCKFERRY_SECRETS_ENV
@@ -145,7 +163,8 @@ class ProvidersTest {
 
     @Test
     void aUrlMayComeFromAVariable() {
-        assertThat(register(Map.of("url", "${WAREHOUSE_URL}")).ok().get("url").asString()).isEqualTo("${WAREHOUSE_URL}");
+        assertThat(register(Map.of("url", "${WAREHOUSE_URL}")).ok().get("url").asString())
+                .isEqualTo("${WAREHOUSE_URL}");
 
         assertThat(passesTest()).isTrue();
     }
@@ -154,10 +173,12 @@ class ProvidersTest {
     void theTargetKeyIgnoresWhoConnectsAndHowTheHostIsSpelled() {
         String key = targetKey(Map.of("url", "postgresql://a@localhost/chain"));
 
-        assertThat(targetKey(Map.of("url", "postgres://b:pw@127.0.0.1:5432/chain?sslmode=require", "state_schema", "s")))
+        assertThat(targetKey(
+                        Map.of("url", "postgres://b:pw@127.0.0.1:5432/chain?sslmode=require", "state_schema", "s")))
                 .isEqualTo(key);
         assertThat(targetKey(Map.of("url", "postgresql://a@localhost/other"))).isNotEqualTo(key);
-        assertThat(targetKey(Map.of("url", "postgresql://a@localhost/chain", "data_schema", "base"))).isNotEqualTo(key);
+        assertThat(targetKey(Map.of("url", "postgresql://a@localhost/chain", "data_schema", "base")))
+                .isNotEqualTo(key);
     }
 
     @Test
@@ -167,7 +188,8 @@ class ProvidersTest {
             String url = solo.bean(DatabaseServer.class).url();
             String password = PostgresUrl.parse(url).password().orElseThrow();
             Path file = Files.writeString(folder.resolve(name), "not@yet/right");
-            register(Map.of("url", url.replace(password, "${file:" + name + "}"))).ok();
+            register(Map.of("url", url.replace(password, "${file:" + name + "}")))
+                    .ok();
 
             try (Destination byFile = api.bean(Providers.class).open(name)) {
                 assertThat(byFile.test()).anyMatch(check -> !check.passed());
@@ -199,7 +221,8 @@ class ProvidersTest {
     }
 
     private Map<String, Object> postgres(Map<String, Object> changes) {
-        Map<String, Object> body = new HashMap<>(Map.of("name", name, "kind", "postgres", "url", NOWHERE, "data_schema", "eth"));
+        Map<String, Object> body =
+                new HashMap<>(Map.of("name", name, "kind", "postgres", "url", NOWHERE, "data_schema", "eth"));
         body.putAll(changes);
         return body;
     }

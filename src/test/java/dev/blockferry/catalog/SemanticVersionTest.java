@@ -9,8 +9,17 @@ class SemanticVersionTest {
     @Test
     void versionsAreOrderedByPrecedence() {
         List<String> ascending = List.of(
-                "1.0.0-2", "1.0.0-10", "1.0.0-alpha", "1.0.0-alpha.1", "1.0.0-alpha.beta", "1.0.0-rc-1", "1.0.0",
-                "1.0.0+build-5", "1.9.0", "1.10.0", "99999999999999999999.0.0");
+                "1.0.0-2",
+                "1.0.0-10",
+                "1.0.0-alpha",
+                "1.0.0-alpha.1",
+                "1.0.0-alpha.beta",
+                "1.0.0-rc-1",
+                "1.0.0",
+                "1.0.0+build-5",
+                "1.9.0",
+                "1.10.0",
+                "99999999999999999999.0.0");
 
         assertThat(ascending).allMatch(SemanticVersion::isValid);
         assertThat(ascending.reversed().stream().sorted(SemanticVersion.ORDER)).isEqualTo(ascending);

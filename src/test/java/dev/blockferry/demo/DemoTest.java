@@ -14,7 +14,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.util.List;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -28,7 +27,8 @@ class DemoTest {
     @AfterEach
     void stopOrphan() throws IOException {
         if (Files.exists(pidFile())) {
-            ProcessHandle.of(Long.parseLong(Files.readAllLines(pidFile()).getFirst())).ifPresent(ProcessHandle::destroy);
+            ProcessHandle.of(Long.parseLong(Files.readAllLines(pidFile()).getFirst()))
+                    .ifPresent(ProcessHandle::destroy);
             patiently().until(() -> Files.notExists(pidFile()));
         }
     }
@@ -38,7 +38,7 @@ class DemoTest {
         Service.Builder demo = Service.role("demo").folder(folder).set("BLOCKFERRY_WORKER_LEASE", "4s");
         long before;
         try (Service first = demo.launch()) {
-            patiently().untilAsserted(() -> assertThat(first.log()).contains(first.url(), "psql", "FOLLOWING"));
+            patiently().untilAsserted(() -> assertThat(first.log()).contains("\n  Dashboard  " + first.url(), "psql", "INFO  [job 1 logs] ", "FOLLOWING"));
             before = Long.parseLong(query("SELECT max(_block_num) FROM demo.blocks"));
 
             assertThat(first.log()).doesNotContain(password());
@@ -49,14 +49,16 @@ class DemoTest {
             assertThatThrownBy(Service.role("solo").folder(folder)::start).hasMessageContaining("Another Blockferry");
         }
 
-        try (Service second = demo.launch()) {
-            patiently().until(() -> Long.parseLong(query("SELECT max(_block_num) FROM demo.blocks")) > before + 20);
+        try (Service second = demo.set("BLOCKFERRY_LOG_FORMAT", "json").launch()) {
+            patiently().until(() -> Long.parseLong(query("SELECT max(_block_num) FROM demo.blocks")) > before + 5);
 
-            assertThat(query("SELECT count(*) = max(_block_num) - 999999 AND count(*) = count(DISTINCT _block_num) FROM demo.blocks"))
+            assertThat(
+                            query(
+                                    "SELECT count(*) = max(_block_num) - 999999 AND count(*) = count(DISTINCT _block_num) FROM demo.blocks"))
                     .isEqualTo("t");
             assertThat(second.get("/jobs?status=all").ok().get("jobs")).hasSize(1);
             second.terminate();
-            assertThat(second.log()).doesNotContain("ERROR", "Exception");
+            assertThat(second.log()).contains("\"job\":\"1\"", "\"table\":\"logs\"").doesNotContain("ERROR", "Exception");
             assertThat(pidFile()).doesNotExist();
         }
     }

@@ -20,6 +20,7 @@ class SealerTest {
     /** Made with another implementation of HKDF and AES-GCM. */
     @Test
     void theStoredFormatIsPermanent() {
-        assertThat(sealer.open("provider a", "v1:yLlVt/DQVtNv/a4Rc6pa1Ra1tKyNkGZFdGTx7S+KpXGJ4g==")).contains("secret");
+        assertThat(sealer.open("provider a", "v1:yLlVt/DQVtNv/a4Rc6pa1Ra1tKyNkGZFdGTx7S+KpXGJ4g=="))
+                .contains("secret");
     }
 }

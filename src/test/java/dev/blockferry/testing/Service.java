@@ -168,7 +168,12 @@ public final class Service extends ApiClient implements AutoCloseable {
         /** In this JVM. */
         public Service start() {
             Map<String, String> environment = new HashMap<>(Map.of(
-                    "BLOCKFERRY_PORT", "0", "BLOCKFERRY_LOG_LEVEL", "warn", "SPRING_MAIN_REGISTERSHUTDOWNHOOK", "false"));
+                    "BLOCKFERRY_PORT",
+                    "0",
+                    "BLOCKFERRY_LOG_LEVEL",
+                    "warn",
+                    "SPRING_MAIN_REGISTERSHUTDOWNHOOK",
+                    "false"));
             environment.putAll(variables());
             Server server = Server.start(role, environment);
             return new Service(server.port(), server, null, null);

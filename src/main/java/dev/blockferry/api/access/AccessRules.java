@@ -1,7 +1,5 @@
 package dev.blockferry.api.access;
 
-import org.springframework.security.oauth2.server.resource.web.authentication.BearerTokenAuthenticationConverter;
-import java.util.List;
 import dev.blockferry.api.Refusals;
 import dev.blockferry.app.RequestError;
 import dev.blockferry.app.Role;
@@ -9,6 +7,7 @@ import dev.blockferry.app.ServerSettings;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -21,6 +20,7 @@ import org.springframework.security.config.annotation.web.configurers.AbstractHt
 import org.springframework.security.config.http.SessionCreationPolicy;
 import org.springframework.security.core.AuthenticationException;
 import org.springframework.security.oauth2.server.resource.InvalidBearerTokenException;
+import org.springframework.security.oauth2.server.resource.web.authentication.BearerTokenAuthenticationConverter;
 import org.springframework.security.oauth2.server.resource.web.authentication.BearerTokenAuthenticationFilter;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
@@ -75,7 +75,8 @@ class AccessRules {
     private static BearerTokenAuthenticationFilter bearerFilter(AccessSettings settings) {
         var converter = new BearerTokenAuthenticationConverter();
         converter.setBearerTokenResolver(AccessRules::bearerToken);
-        BearerTokenAuthenticationFilter filter = new BearerTokenAuthenticationFilter(new BearerTokens(settings), converter);
+        BearerTokenAuthenticationFilter filter =
+                new BearerTokenAuthenticationFilter(new BearerTokens(settings), converter);
         filter.setAuthenticationFailureHandler((_, response, failure) -> unauthenticated(response, failure));
         return filter;
     }
@@ -88,7 +89,8 @@ class AccessRules {
                 : null;
     }
 
-    private static void unauthenticated(HttpServletResponse response, AuthenticationException failure) throws IOException {
+    private static void unauthenticated(HttpServletResponse response, AuthenticationException failure)
+            throws IOException {
         if (failure instanceof AuthenticationServiceException) {
             Refusals.send(
                     response,

@@ -37,8 +37,9 @@ record AccessSettings(
             @DefaultValue("blockferry-read") String readRole) {
         Oidc {
             if ((issuer == null) != (audience == null) || (issuer == null && jwksUrl != null)) {
-                throw new StartupException("OIDC needs both BLOCKFERRY_AUTH_OIDC_ISSUER and BLOCKFERRY_AUTH_OIDC_AUDIENCE,"
-                        + " so that a token made for another application is not accepted.");
+                throw new StartupException(
+                        "OIDC needs both BLOCKFERRY_AUTH_OIDC_ISSUER and BLOCKFERRY_AUTH_OIDC_AUDIENCE,"
+                                + " so that a token made for another application is not accepted.");
             }
             URI keys = jwksUrl == null ? issuer : jwksUrl;
             if (keys != null && !isProtected(keys)) {
@@ -70,7 +71,9 @@ record AccessSettings(
                     "BLOCKFERRY_BIND is %s, beyond loopback, so the API needs authentication. Set BLOCKFERRY_AUTH_ADMIN_TOKEN (openssl rand -hex 32 makes one) or BLOCKFERRY_AUTH_OIDC_ISSUER."
                             .formatted(bind.getHostAddress()));
         }
-        if (Stream.of(adminToken, readToken).filter(Objects::nonNull).anyMatch(token -> token.length() < MIN_TOKEN_LENGTH)) {
+        if (Stream.of(adminToken, readToken)
+                .filter(Objects::nonNull)
+                .anyMatch(token -> token.length() < MIN_TOKEN_LENGTH)) {
             throw new StartupException(
                     "Beyond loopback, BLOCKFERRY_AUTH_ADMIN_TOKEN and BLOCKFERRY_AUTH_READ_TOKEN need at least %d characters. openssl rand -hex 32 makes one."
                             .formatted(MIN_TOKEN_LENGTH));

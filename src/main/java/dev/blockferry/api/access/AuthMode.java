@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.Locale;
 
-@Schema( description = "Under oidc, any configured tokens work too.")
+@Schema(description = "Under oidc, any configured tokens work too.")
 enum AuthMode {
     NONE,
     TOKEN,

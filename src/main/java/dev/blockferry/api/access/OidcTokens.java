@@ -1,20 +1,17 @@
 package dev.blockferry.api.access;
 
-import dev.blockferry.app.Causes;
 import com.nimbusds.jose.jwk.source.RateLimitReachedException;
-import org.springframework.core.NestedExceptionUtils;
 import com.nimbusds.jwt.JWTParser;
-import java.net.URI;
+import dev.blockferry.app.Causes;
 import java.text.ParseException;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.core.NestedExceptionUtils;
 import org.springframework.security.authentication.AuthenticationServiceException;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.oauth2.core.DelegatingOAuth2TokenValidator;
@@ -24,19 +21,18 @@ import org.springframework.security.oauth2.jwt.BadJwtException;
 import org.springframework.security.oauth2.jwt.Jwt;
 import org.springframework.security.oauth2.jwt.JwtAudienceValidator;
 import org.springframework.security.oauth2.jwt.JwtDecoder;
+import org.springframework.security.oauth2.jwt.JwtDecoderInitializationException;
 import org.springframework.security.oauth2.jwt.JwtException;
 import org.springframework.security.oauth2.jwt.JwtIssuerValidator;
 import org.springframework.security.oauth2.jwt.JwtTimestampValidator;
 import org.springframework.security.oauth2.jwt.JwtValidationException;
 import org.springframework.security.oauth2.jwt.NimbusJwtDecoder;
 import org.springframework.security.oauth2.jwt.SupplierJwtDecoder;
-import org.springframework.security.oauth2.jwt.JwtDecoderInitializationException;
 import org.springframework.security.oauth2.server.resource.InvalidBearerTokenException;
 
 /** Checks JWTs against an issuer's keys. The issuer is first contacted for the first JWT, so start-up does not need it. */
 final class OidcTokens {
     private static final Logger LOG = LoggerFactory.getLogger(OidcTokens.class);
-    
 
     private final AccessSettings.Oidc settings;
     private final JwtDecoder decoder;

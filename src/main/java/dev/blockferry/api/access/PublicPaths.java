@@ -15,12 +15,22 @@ import org.springframework.stereotype.Component;
 final class PublicPaths implements RequestMatcher {
     private static final String STATIC = "/static/";
 
-    private final Set<String> paths = new HashSet<>(
-            List.of("/", "/index.html", "/healthz", "/readyz", "/session", "/docs", "/openapi", "/openapi.json", "/openapi.yaml", "/favicon.ico"));
+    private final Set<String> paths = new HashSet<>(List.of(
+            "/",
+            "/index.html",
+            "/healthz",
+            "/readyz",
+            "/session",
+            "/docs",
+            "/openapi",
+            "/openapi.json",
+            "/openapi.yaml",
+            "/favicon.ico"));
 
     // Files are listed by name: a pattern such as *.js would also match an API path that ends so.
     PublicPaths() throws IOException {
-        for (Resource file : new PathMatchingResourcePatternResolver().getResources("classpath*:" + STATIC + "**/*.*")) {
+        for (Resource file :
+                new PathMatchingResourcePatternResolver().getResources("classpath*:" + STATIC + "**/*.*")) {
             String url = file.getURL().toString();
             paths.add(url.substring(url.lastIndexOf(STATIC) + STATIC.length() - 1));
         }

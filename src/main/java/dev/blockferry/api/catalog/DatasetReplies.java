@@ -22,7 +22,9 @@ final class DatasetReplies {
             @Schema(example = "eth_mainnet") String name,
             @Schema(example = "1.0.0") String version,
 
-            @Schema(description = "Amp's hash of the manifest, or else one of the name, version and kind.", example = HASH)
+            @Schema(
+                    description = "Amp's hash of the manifest, or else one of the name, version and kind.",
+                    example = HASH)
             String manifestHash,
 
             SourceDefinition source,
@@ -92,7 +94,8 @@ final class DatasetReplies {
             Instant createdAt,
             Instant updatedAt) {
         static DatasetVersion of(Dataset dataset) {
-            return new DatasetVersion(dataset.version(), dataset.manifestHash(), dataset.createdAt(), dataset.updatedAt());
+            return new DatasetVersion(
+                    dataset.version(), dataset.manifestHash(), dataset.createdAt(), dataset.updatedAt());
         }
     }
 

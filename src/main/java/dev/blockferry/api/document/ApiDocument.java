@@ -1,11 +1,9 @@
 package dev.blockferry.api.document;
 
-import java.util.TreeMap;
-import io.swagger.v3.oas.models.Paths;
-import java.util.stream.Collectors;
 import dev.blockferry.app.Role;
 import io.swagger.v3.oas.models.Components;
 import io.swagger.v3.oas.models.OpenAPI;
+import io.swagger.v3.oas.models.Paths;
 import io.swagger.v3.oas.models.info.Info;
 import io.swagger.v3.oas.models.security.SecurityRequirement;
 import io.swagger.v3.oas.models.security.SecurityScheme;
@@ -13,6 +11,8 @@ import io.swagger.v3.oas.models.servers.Server;
 import io.swagger.v3.oas.models.tags.Tag;
 import java.util.Comparator;
 import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.springdoc.core.configuration.SpringDocConfiguration;
 import org.springdoc.core.customizers.OpenApiCustomizer;
 import org.springdoc.core.properties.SpringDocConfigProperties;
@@ -25,7 +25,11 @@ import org.springframework.context.annotation.Profile;
 /** In OpenAPI 3.0, which client generators support more fully than 3.1. */
 @Configuration(proxyBeanMethods = false)
 @Profile(Role.API)
-@ImportAutoConfiguration({SpringDocConfiguration.class, SpringDocConfigProperties.class, SpringDocWebMvcConfiguration.class})
+@ImportAutoConfiguration({
+    SpringDocConfiguration.class,
+    SpringDocConfigProperties.class,
+    SpringDocWebMvcConfiguration.class
+})
 class ApiDocument {
     private static final String BEARER = "bearer";
 

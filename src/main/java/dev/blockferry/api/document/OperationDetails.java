@@ -37,7 +37,6 @@ import java.util.function.Supplier;
 import org.springdoc.core.customizers.OperationCustomizer;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.util.function.SingletonSupplier;
-import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.method.HandlerMethod;
 
 /** Adds to each operation its error codes, by status, and the example requests of {@code api-examples.yaml}. */
@@ -50,7 +49,8 @@ final class OperationDetails implements OperationCustomizer {
     @Override
     public Operation customize(Operation operation, HandlerMethod handler) {
         refusals(operation, handler).stream()
-                .collect(groupingBy(Refusals::status, TreeMap::new, mapping(ErrorCode::name, toCollection(TreeSet::new))))
+                .collect(groupingBy(
+                        Refusals::status, TreeMap::new, mapping(ErrorCode::name, toCollection(TreeSet::new))))
                 .forEach((status, names) -> operation.getResponses().addApiResponse(status.toString(), reply(names)));
         for (Map.Entry<String, JsonNode> example :
                 examples.get().path(operation.getOperationId()).properties()) {

@@ -1,9 +1,5 @@
 package dev.blockferry.api.document;
 
-import io.swagger.v3.oas.models.media.StringSchema;
-import io.swagger.v3.core.util.AnnotationsUtils;
-import tools.jackson.databind.json.JsonMapper;
-import java.util.TreeMap;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
@@ -14,15 +10,19 @@ import io.swagger.v3.core.converter.ModelConverter;
 import io.swagger.v3.core.converter.ModelConverterContext;
 import io.swagger.v3.core.converter.ModelConverters;
 import io.swagger.v3.core.jackson.ModelResolver;
+import io.swagger.v3.core.util.AnnotationsUtils;
 import io.swagger.v3.core.util.Json;
 import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.oas.models.media.MapSchema;
 import io.swagger.v3.oas.models.media.Schema;
+import io.swagger.v3.oas.models.media.StringSchema;
 import java.lang.reflect.RecordComponent;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Describes wire types as {@link WireFormat} reads and writes them. Swagger's resolver uses Jackson 2. */
 @SuppressWarnings("rawtypes") // Swagger's interfaces take raw schemas.
@@ -97,8 +97,8 @@ final class WireSchemas extends ModelResolver {
             Object element = property.getItems() != null ? property.getItems() : property.getAdditionalProperties();
             if (element instanceof Schema<?> repeatsTheField) {
                 repeatsTheField.setDescription(null);
- repeatsTheField.setExample(null);
- repeatsTheField.setExampleSetFlag(false);
+                repeatsTheField.setExample(null);
+                repeatsTheField.setExampleSetFlag(false);
             }
             if (WireFormat.isRequired(component)) {
                 model.addRequiredItem(name);
@@ -113,7 +113,8 @@ final class WireSchemas extends ModelResolver {
         Schema<?> marked = property;
         if (property.get$ref() != null) {
             var declared = component.getAccessor().getAnnotation(io.swagger.v3.oas.annotations.media.Schema.class);
-            marked = new Schema<>().addAllOfItem(property).description(declared == null ? null : declared.description());
+            marked =
+                    new Schema<>().addAllOfItem(property).description(declared == null ? null : declared.description());
         }
         marked.setNullable(true);
         return marked;

@@ -25,7 +25,10 @@ class ApiDocumentTest {
 
     @BeforeAll
     static void start(@TempDir Path folder) {
-        api = Service.role("controller").database(TestPostgres.newDatabase()).folder(folder).start();
+        api = Service.role("controller")
+                .database(TestPostgres.newDatabase())
+                .folder(folder)
+                .start();
         document = api.get("/openapi.json").ok();
     }
 
@@ -49,11 +52,14 @@ class ApiDocumentTest {
 
     @Test
     void everyOperationHasAReadableIdOfItsOwnAndASummary() {
-        List<JsonNode> operations =
-                document.get("paths").valueStream().flatMap(JsonNode::valueStream).toList();
+        List<JsonNode> operations = document.get("paths")
+                .valueStream()
+                .flatMap(JsonNode::valueStream)
+                .toList();
 
         assertThat(operations)
-                .allSatisfy(operation -> assertThat(operation.has("summary")).as("%s", operation).isTrue())
+                .allSatisfy(operation ->
+                        assertThat(operation.has("summary")).as("%s", operation).isTrue())
                 .extracting(operation -> operation.get("operationId").asString())
                 .doesNotHaveDuplicates()
                 .allMatch(id -> id.matches("[a-z]+([A-Z][a-z]+)+"));
@@ -68,14 +74,16 @@ class ApiDocumentTest {
                 .allMatch(name -> name.matches("[a-z]+(_[a-z]+)*"));
         assertThat(document.toString()).doesNotContain("oneOf", "anyOf", "*/*");
         assertThat(document.findValues("$ref"))
-                .allMatch(reference -> !document.at(reference.asString().substring(1)).isMissingNode());
+                .allMatch(reference ->
+                        !document.at(reference.asString().substring(1)).isMissingNode());
     }
 
     @Test
     void theManualExplainsEveryErrorCode() {
         assertThat(Path.of("docs/api.md"))
                 .content()
-                .contains(new ErrorCodes().names().stream().map(name -> "`" + name + "`").toList());
+                .contains(new ErrorCodes()
+                        .names().stream().map(name -> "`" + name + "`").toList());
     }
 
     /** None of them gets as far as a source or a destination: the references and data roots are not set up. */
@@ -90,7 +98,10 @@ class ApiDocumentTest {
                             path.getKey().replace("{name}", "warehouse").replace("{id}", "1"),
                             example.get("value"));
                     assertThat(reply.errorCode()).as(reply.text()).isNotEqualTo("INVALID_BODY");
-                    assertThat(operation.getValue().at("/responses/" + reply.status() + "/description").asString(""))
+                    assertThat(operation
+                                    .getValue()
+                                    .at("/responses/" + reply.status() + "/description")
+                                    .asString(""))
                             .as(reply.text())
                             .isNotEmpty()
                             .contains(reply.errorCode());
