@@ -50,10 +50,15 @@ record Leaf(int chunk, PhysicalType physical, int storedWidth, ArrowType type, i
                 plain.as(new ArrowType.Interval(IntervalUnit.MONTH_DAY_NANO), plain.width, Conversion.COPY);
             default -> plain;
         };
-        if (leaf.conversion == Conversion.COPY && leaf.width > Math.max(0, leaf.storedWidth)) {
+        if (leaf.copies() && leaf.width > Math.max(0, leaf.storedWidth)) {
             throw new IllegalArgumentException("column " + element.name() + " is narrower than its type");
         }
         return leaf;
+    }
+
+    /** Whether a value's first bytes in the file are already Arrow's. */
+    boolean copies() {
+        return conversion.equals(Conversion.COPY);
     }
 
     /** Whether the type is one of the plain ones that batches may hold. */

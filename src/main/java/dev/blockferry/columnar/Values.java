@@ -38,7 +38,7 @@ final class Values {
 
     /** Whether the values lie one after the other in the source, as Arrow wants them. */
     boolean areArrowsLayout() {
-        return indexes == null && leaf.conversion() == Conversion.COPY && width == leaf.width();
+        return indexes == null && leaf.copies() && width == leaf.width();
     }
 
     void dictionary(byte[] page, int size, int count) throws IOException {

@@ -134,10 +134,11 @@ final class VectorBuilder implements AutoCloseable {
         int defined = levels.definition();
         int slot = levels.slot();
         Conversion conversion = leaf.conversion();
+        boolean copies = leaf.copies();
         int at = 0;
         for (int i = from, value = firstValue; i < to; i++) {
             if (definitions[i] == defined) {
-                if (conversion == Conversion.COPY) {
+                if (copies) {
                     copy(source, starts[value], into, at, width);
                 } else {
                     conversion.apply(source, starts[value], entries.values.lengths[value], into, at, width);
