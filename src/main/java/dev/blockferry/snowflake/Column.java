@@ -101,7 +101,8 @@ record Column(Field field, String name, Kind kind, SqlType type) {
             when kind == Kind.DECIMAL -> SqlType.number(digits(type), Math.max(type.getScale(), 0));
             case ArrowType.Bool _ -> SqlType.plain("BOOLEAN");
             case ArrowType.FloatingPoint _ -> SqlType.plain("FLOAT");
-            case ArrowType.FixedSizeBinary type -> SqlType.binary(Math.clamp(type.getByteWidth(), 1, SqlType.MAX_BINARY));
+            case ArrowType.FixedSizeBinary type ->
+                SqlType.binary(Math.clamp(type.getByteWidth(), 1, SqlType.MAX_BINARY));
             case ArrowType.Binary _ -> SqlType.binary(SqlType.MAX_BINARY);
             case ArrowType.Date _ -> SqlType.plain("DATE");
             case ArrowType.Time _ -> SqlType.temporal("TIME", 9);

@@ -33,9 +33,7 @@ record Dependents(Session session, TableNames names) {
         stuck.addAll(session.query(
                 """
                 SELECT DISTINCT POLICY_NAME FROM TABLE(%s.INFORMATION_SCHEMA.POLICY_REFERENCES(\
-                REF_ENTITY_NAME => %s, REF_ENTITY_DOMAIN => 'TABLE'))"""
-                        .formatted(database, Sql.literal(names.table().sql())),
-                row -> "policy " + row.getString(1)));
+                REF_ENTITY_NAME => %s, REF_ENTITY_DOMAIN => 'TABLE'))""".formatted(database, Sql.literal(names.table().sql())), row -> "policy " + row.getString(1)));
         if (!stuck.isEmpty()) {
             throw new BlockferryException(
                     DestinationError.SWITCH_REFUSED,

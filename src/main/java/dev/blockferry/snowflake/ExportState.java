@@ -38,7 +38,8 @@ final class ExportState {
             Map<String, Long> blocks = new TreeMap<>(ledger.position().networkBlocks());
             layout.networks()
                     .forEach(network -> blocks.putIfAbsent(
-                            network, layout.networks().size() == 1 ? ledger.position().block() : -1));
+                            network,
+                            layout.networks().size() == 1 ? ledger.position().block() : -1));
             return new Entry(
                     names, row.owner().dataset(), tables.contains(own) ? tables : List.of(own), blocks, row.sequence());
         }
@@ -49,7 +50,8 @@ final class ExportState {
 
         boolean isShownBy(List<Listed> listed) {
             return listed.stream()
-                    .allMatch(row -> row.sequence() == sequence && targetTables().equals(row.targetTables()));
+                    .allMatch(
+                            row -> row.sequence() == sequence && targetTables().equals(row.targetTables()));
         }
 
         /** Can be repeated, and leaves alone the networks that have a row. */
@@ -66,8 +68,7 @@ final class ExportState {
                     INSERT INTO %1$s (TARGET_SCHEMA, TARGET_TABLE, NETWORK, BLOCK_NUMBER, UPDATED_AT, DATASET, \
                     TARGET_TABLES, TARGET_TABLE_COUNT, SEQ, BLOCKFERRY_FORMAT) \
                     SELECT %2$s, %3$s, %4$d, CURRENT_TIMESTAMP(), %5$s, %6$s, %7$d, %8$d, %9$d \
-                    FROM (SELECT COUNT(*) AS LISTED FROM %1$s WHERE %10$s AND NETWORK = %3$s) WHERE LISTED = 0"""
-                    .formatted(
+                    FROM (SELECT COUNT(*) AS LISTED FROM %1$s WHERE %10$s AND NETWORK = %3$s) WHERE LISTED = 0""".formatted(
                             names.state().sql(),
                             names.key(),
                             Sql.literal(network),
@@ -85,8 +86,7 @@ final class ExportState {
             return """
                     UPDATE %s SET BLOCK_NUMBER = CASE NETWORK %s ELSE BLOCK_NUMBER END, \
                     UPDATED_AT = CURRENT_TIMESTAMP(), TARGET_TABLES = %s, TARGET_TABLE_COUNT = %d, SEQ = %d \
-                    WHERE %s AND SEQ <= %d"""
-                    .formatted(
+                    WHERE %s AND SEQ <= %d""".formatted(
                             names.state().sql(),
                             blocks.entrySet().stream()
                                     .map(entry -> "WHEN " + Sql.literal(entry.getKey()) + " THEN " + entry.getValue())
@@ -108,8 +108,7 @@ final class ExportState {
         return """
                 CREATE VIEW IF NOT EXISTS %s AS SELECT TARGET_SCHEMA, DATASET, TARGET_TABLES, NETWORK, \
                 IFF(COUNT(*) = MAX(TARGET_TABLE_COUNT), MIN(BLOCK_NUMBER), NULL) AS COMPLETE_BLOCK FROM %s \
-                GROUP BY TARGET_SCHEMA, DATASET, TARGET_TABLES, NETWORK"""
-                .formatted(names.completeBlocks().sql(), names.state().sql());
+                GROUP BY TARGET_SCHEMA, DATASET, TARGET_TABLES, NETWORK""".formatted(names.completeBlocks().sql(), names.state().sql());
     }
 
     static void checkOurs(Session session, ObjectName state) {

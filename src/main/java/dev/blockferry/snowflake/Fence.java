@@ -80,8 +80,7 @@ final class Fence {
                 CREATE TABLE IF NOT EXISTS %s (FORMAT_VERSION NUMBER(10,0), DATASET VARCHAR, SOURCE_TABLE VARCHAR, \
                 STATE_SCHEMA VARCHAR, EPOCH NUMBER(19,0), TOKEN VARCHAR, SEQ NUMBER(19,0), MARK VARCHAR, \
                 WRITTEN_BY VARCHAR, LEDGER VARCHAR, HAS_ROWS BOOLEAN, PENDING_SWITCH VARCHAR) \
-                AS SELECT %d, %s, %s, %s, 0, '', 0, '', '', NULL, FALSE, NULL"""
-                .formatted(
+                AS SELECT %d, %s, %s, %s, 0, '', 0, '', '', NULL, FALSE, NULL""".formatted(
                         table.sql(),
                         Ledger.FORMAT_VERSION,
                         Sql.literal(owner.dataset()),
@@ -127,8 +126,7 @@ final class Fence {
         requireOne(session.update("""
                 UPDATE %s SET FORMAT_VERSION = %d, DATASET = %s, SOURCE_TABLE = %s, STATE_SCHEMA = %s, EPOCH = %d, \
                 TOKEN = %s, SEQ = %d, WRITTEN_BY = MARK, LEDGER = %s, HAS_ROWS = %s, PENDING_SWITCH = %s \
-                WHERE MARK = %s AND %s"""
-                .formatted(
+                WHERE MARK = %s AND %s""".formatted(
                         table.sql(),
                         Ledger.FORMAT_VERSION,
                         Sql.literal(next.owner().dataset()),
@@ -160,7 +158,8 @@ final class Fence {
     /** Snowflake itself would wait five minutes. Only speed rests on this: an aborted writer cannot commit. */
     private void abortHolders() {
         String resource = table.toString().replace("\"", "");
-        session.query(
+        session
+                .query(
                         "SHOW LOCKS",
                         row -> new Lock(row.getString("resource"), row.getLong("transaction"), row.getString("status")))
                 .stream()

@@ -131,7 +131,8 @@ final class Fingerprint {
         return switch (column.kind()) {
             case BOOLEAN -> String.valueOf(((BitVector) vector).get(row) != 0);
             case INTEGER, DECIMAL -> Values.number(vector, row).toPlainString();
-            case WIDE_DECIMAL -> hash(md5, Values.utf8(Values.number(vector, row).toPlainString()));
+            case WIDE_DECIMAL ->
+                hash(md5, Values.utf8(Values.number(vector, row).toPlainString()));
             case TEXT -> hash(md5, ((VarCharVector) vector).get(row));
             case BINARY -> {
                 String hex = UPPER_HEX.formatHex((byte[]) vector.getObject(row));
@@ -157,8 +158,7 @@ final class Fingerprint {
                 CASE WHEN %1$s = 'NaN'::FLOAT THEN 'NaN' WHEN %1$s = 'inf'::FLOAT THEN 'Infinity' \
                 WHEN %1$s = '-inf'::FLOAT THEN '-Infinity' WHEN %1$s = 0 THEN '0' \
                 ELSE TO_VARCHAR((%1$s / POWER(2, %2$s) * 4503599627370496)::NUMBER(38,0)) || 'p' \
-                || TO_VARCHAR(%2$s::NUMBER(38,0)) END"""
-                .formatted(value, exponent);
+                || TO_VARCHAR(%2$s::NUMBER(38,0)) END""".formatted(value, exponent);
     }
 
     private static String spellFloat(double value) {

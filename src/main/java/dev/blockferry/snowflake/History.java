@@ -26,8 +26,7 @@ record History(Session session, TableNames names) {
     static String createReorgs(TableNames names) {
         return """
                 CREATE TABLE IF NOT EXISTS %s (TARGET_SCHEMA VARCHAR, TARGET_TABLE VARCHAR, FORK_BLOCK NUMBER(19,0), \
-                DEPTH NUMBER(19,0), ROWS_RETIRED NUMBER(19,0), DETECTED_AT TIMESTAMP_LTZ(9), SEQ NUMBER(19,0))"""
-                .formatted(names.reorgs().sql());
+                DEPTH NUMBER(19,0), ROWS_RETIRED NUMBER(19,0), DETECTED_AT TIMESTAMP_LTZ(9), SEQ NUMBER(19,0))""".formatted(names.reorgs().sql());
     }
 
     List<BlockDigest> digests(long fromBlock) {
@@ -43,7 +42,8 @@ record History(Session session, TableNames names) {
                     .formatted(
                             names.digests().sql(),
                             digests.subList(first, Math.min(digests.size(), first + DIGESTS_PER_INSERT)).stream()
-                                    .map(digest -> "(" + digest.block() + "," + digest.rows() + "," + digest.hash() + ")")
+                                    .map(digest ->
+                                            "(" + digest.block() + "," + digest.rows() + "," + digest.hash() + ")")
                                     .collect(Collectors.joining(","))));
         }
     }
@@ -64,8 +64,7 @@ record History(Session session, TableNames names) {
         List<LoggedReorg> all = session.query(
                 """
                 SELECT FORK_BLOCK, DEPTH, ROWS_RETIRED, DATE_PART(EPOCH_NANOSECOND, DETECTED_AT) FROM %s WHERE %s \
-                ORDER BY SEQ"""
-                        .formatted(names.reorgs().sql(), names.keyCondition()),
+                ORDER BY SEQ""".formatted(names.reorgs().sql(), names.keyCondition()),
                 row -> new LoggedReorg(
                         row.getLong(1), row.getLong(2), row.getLong(3), Instant.ofEpochSecond(0, row.getLong(4))));
         return all.stream().skip(skip).toList();
@@ -75,8 +74,7 @@ record History(Session session, TableNames names) {
         session.update("""
                 INSERT INTO %1$s (TARGET_SCHEMA, TARGET_TABLE, %2$s) \
                 SELECT %3$s, %4$d, %5$d, %6$d, CURRENT_TIMESTAMP(), %7$d \
-                FROM (SELECT COUNT(*) AS LOGGED FROM %1$s WHERE %8$s AND SEQ = %7$d) WHERE LOGGED = 0"""
-                .formatted(
+                FROM (SELECT COUNT(*) AS LOGGED FROM %1$s WHERE %8$s AND SEQ = %7$d) WHERE LOGGED = 0""".formatted(
                         names.reorgs().sql(),
                         REORG_COLUMNS,
                         names.key(),

@@ -57,20 +57,20 @@ final class ProviderChecks {
 
     private void checkSchema(String name, String schema, List<String> kinds) {
         ObjectName object = new ObjectName(settings.database(), schema, probe);
-        String grant = "GRANT CREATE SCHEMA ON DATABASE %s, or create the schema and GRANT USAGE, CREATE %s ON SCHEMA %s"
-                .formatted(Sql.quote(settings.database()), String.join(", CREATE ", kinds), object.schemaSql());
+        String grant =
+                "GRANT CREATE SCHEMA ON DATABASE %s, or create the schema and GRANT USAGE, CREATE %s ON SCHEMA %s"
+                        .formatted(Sql.quote(settings.database()), String.join(", CREATE ", kinds), object.schemaSql());
         check(name, grant, session -> {
             if (Catalog.objects(session, object, probe).isEmpty()) {
                 createAndDrop(session, "SCHEMA", Sql.quote(settings.database()) + "." + Sql.quote(probe), "");
                 return "Schema " + schema + " will be created.";
             }
             for (String kind : kinds) {
-                String body =
-                        switch (kind) {
-                            case "TABLE" -> " (PROBE BOOLEAN)";
-                            case "VIEW" -> " AS SELECT 1 AS PROBE";
-                            default -> "";
-                        };
+                String body = switch (kind) {
+                    case "TABLE" -> " (PROBE BOOLEAN)";
+                    case "VIEW" -> " AS SELECT 1 AS PROBE";
+                    default -> "";
+                };
                 createAndDrop(session, kind, object.sql(), body);
             }
             return "The role can create what an export needs in schema " + schema + ".";
@@ -96,9 +96,10 @@ final class ProviderChecks {
             checks.add(new Check(name, true, sessions.call(TAG, attempt)));
             return true;
         } catch (RuntimeException e) {
-            String detail = grant.isEmpty() || !(e instanceof BlockferryException && e.getCause() instanceof Exception cause)
-                    ? Objects.toString(e.getMessage())
-                    : Errors.sentence(cause) + " If it exists: " + grant + " TO ROLE " + role + ".";
+            String detail =
+                    grant.isEmpty() || !(e instanceof BlockferryException && e.getCause() instanceof Exception cause)
+                            ? Objects.toString(e.getMessage())
+                            : Errors.sentence(cause) + " If it exists: " + grant + " TO ROLE " + role + ".";
             checks.add(new Check(name, false, detail));
             return false;
         }

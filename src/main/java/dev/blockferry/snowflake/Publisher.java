@@ -73,7 +73,11 @@ final class Publisher implements AutoCloseable {
             } catch (BlockferryException e) {
                 int failures = next.failures() + 1;
                 if (failures == ATTEMPTS) {
-                    LOG.warn("{} shows an old position of {}: {}", TableNames.EXPORT_STATE, entry.names().table(), e.getMessage());
+                    LOG.warn(
+                            "{} shows an old position of {}: {}",
+                            TableNames.EXPORT_STATE,
+                            entry.names().table(),
+                            e.getMessage());
                 }
                 settle(next, failures < ATTEMPTS ? new Pending(entry, failures) : null);
             }

@@ -67,12 +67,14 @@ final class SnowflakeRows implements StoredRows {
     public Optional<BlockRange> extent() {
         String sql = "SELECT COUNT(%1$s), MIN(%1$s), MAX(%1$s) FROM %2$s WHERE TRUE%3$s"
                 .formatted(Shape.BLOCK, names.table().sql(), andLive);
-        return account.call(names, session -> session.<Optional<BlockRange>>query(
-                        sql,
-                        row -> row.getLong(1) == 0
-                                ? Optional.empty()
-                                : Optional.of(new BlockRange(row.getLong(2), row.getLong(3))))
-                .getFirst());
+        return account.call(
+                names,
+                session -> session.<Optional<BlockRange>>query(
+                                sql,
+                                row -> row.getLong(1) == 0
+                                        ? Optional.empty()
+                                        : Optional.of(new BlockRange(row.getLong(2), row.getLong(3))))
+                        .getFirst());
     }
 
     /** Selects the block, the nested values, and then {@code rest}. */

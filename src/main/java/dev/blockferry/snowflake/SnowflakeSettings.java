@@ -31,7 +31,8 @@ public record SnowflakeSettings(
     private static final Pattern NAME = Pattern.compile("\\w[\\w$-]{0,254}");
 
     public SnowflakeSettings {
-        if (!ACCOUNT.matcher(account).matches() || account.toLowerCase(Locale.ROOT).contains("snowflakecomputing")) {
+        if (!ACCOUNT.matcher(account).matches()
+                || account.toLowerCase(Locale.ROOT).contains("snowflakecomputing")) {
             throw new IllegalArgumentException("account must be an account identifier such as myorg-myaccount or"
                     + " xy12345.us-east-2.aws, without https://, .snowflakecomputing.com, a port or options");
         }

@@ -102,7 +102,8 @@ final class SnowflakeTable implements TargetTable {
     public void revoke() {
         inNewSession(session -> {
             Fence fence = new Fence(session, names().fence());
-            if (!Catalog.exists(session, names().fence()) || !fence.read().owner().equals(owner)) {
+            if (!Catalog.exists(session, names().fence())
+                    || !fence.read().owner().equals(owner)) {
                 return false;
             }
             Fence.Row found = fence.seize();
@@ -237,7 +238,6 @@ final class SnowflakeTable implements TargetTable {
     private BlockferryException missing(String verb) {
         return new BlockferryException(
                 DestinationError.DESTINATION_STATE_MISMATCH,
-                "There is no table %s to %s. Check its name and the role's grants."
-                        .formatted(names().table(), verb));
+                "There is no table %s to %s. Check its name and the role's grants.".formatted(names().table(), verb));
     }
 }

@@ -39,15 +39,14 @@ record StagedColumn(Column column, int position, StoredColumn stored) {
     private static final String OUT_OF_RANGE = "it lies outside the years 1 to 9999";
 
     Field field() {
-        ArrowType type =
-                switch (column.kind()) {
-                    case BOOLEAN, TEXT, BINARY -> column.field().getType();
-                    case INTEGER, TIMESTAMP -> new ArrowType.Int(64, true);
-                    case DECIMAL ->
-                        new ArrowType.Decimal(column.type().size(), column.type().scale(), 128);
-                    case FLOAT -> new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE);
-                    case WIDE_DECIMAL, DATE, TIME, NESTED, NULL -> ArrowType.Utf8.INSTANCE;
-                };
+        ArrowType type = switch (column.kind()) {
+            case BOOLEAN, TEXT, BINARY -> column.field().getType();
+            case INTEGER, TIMESTAMP -> new ArrowType.Int(64, true);
+            case DECIMAL ->
+                new ArrowType.Decimal(column.type().size(), column.type().scale(), 128);
+            case FLOAT -> new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE);
+            case WIDE_DECIMAL, DATE, TIME, NESTED, NULL -> ArrowType.Utf8.INSTANCE;
+        };
         return Field.nullable("c" + position, type);
     }
 
@@ -59,7 +58,8 @@ record StagedColumn(Column column, int position, StoredColumn stored) {
             case BOOLEAN, INTEGER, DECIMAL, WIDE_DECIMAL, FLOAT, TEXT, BINARY, NULL -> value + "::" + column.type();
             case DATE -> "TO_DATE(" + text + ", 'YYYY-MM-DD')";
             case TIME -> "TO_TIME(" + text + ", 'HH24:MI:SS.FF9')";
-            case TIMESTAMP -> "TO_%s(%s::NUMBER(19,0), %d)".formatted(column.type().family(), value, timestampScale());
+            case TIMESTAMP ->
+                "TO_%s(%s::NUMBER(19,0), %d)".formatted(column.type().family(), value, timestampScale());
             case NESTED -> "PARSE_JSON(" + text + ")::" + stored.type();
         };
     }

@@ -121,8 +121,7 @@ final class StagedFiles implements AutoCloseable {
         return """
                 COPY INTO %s (%s) FROM (SELECT %s FROM %s) FILES = (%s) \
                 FILE_FORMAT = (TYPE = PARQUET USE_VECTORIZED_SCANNER = TRUE BINARY_AS_TEXT = FALSE \
-                USE_LOGICAL_TYPE = TRUE NULL_IF = ()) ON_ERROR = ABORT_STATEMENT FORCE = FALSE PURGE = FALSE"""
-                .formatted(
+                USE_LOGICAL_TYPE = TRUE NULL_IF = ()) ON_ERROR = ABORT_STATEMENT FORCE = FALSE PURGE = FALSE""".formatted(
                         table.sql(),
                         columns.stream().map(staged -> staged.column().sql()).collect(Collectors.joining(", ")),
                         columns.stream().map(StagedColumn::expression).collect(Collectors.joining(", ")),

@@ -95,8 +95,7 @@ final class Values {
             case ArrowType.Int _ -> out.writeNumber(number(vector, row));
             case ArrowType.Decimal type when Column.fitsNumber(type) -> out.writeNumber(exact(number(vector, row)));
             case ArrowType.Decimal _ -> out.writeString(number(vector, row).toPlainString());
-            case ArrowType.FloatingPoint _ ->
-                out.writeString(Double.toString(((FloatingPointVector) vector).getValueAsDouble(row)));
+            case ArrowType.FloatingPoint _ -> writeFloat(out, ((FloatingPointVector) vector).getValueAsDouble(row));
             case ArrowType.Utf8 _ -> {
                 byte[] text = ((VarCharVector) vector).get(row);
                 out.writeUTF8String(text, 0, text.length);
@@ -115,6 +114,16 @@ final class Values {
                 out.writeEndObject();
             }
             default -> writeElements(out, (ListVector) vector, row);
+        }
+    }
+
+    /** Without an exponent a VARIANT keeps a number as an exact decimal, and prints it with every digit. */
+    private static void writeFloat(JsonGenerator out, double value) {
+        double size = Math.abs(value);
+        if (Double.compare(value, 0) == 0 || (size >= 1e-20 && size < 1e37)) {
+            out.writeNumber(BigDecimal.valueOf(value).stripTrailingZeros());
+        } else {
+            out.writeString(Double.toString(value));
         }
     }
 

@@ -2,21 +2,17 @@ package dev.blockferry.snowflake;
 
 import dev.blockferry.snowflake.fake.SnowflakeDouble;
 import java.nio.file.Path;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 
 class DoubleBeliefsTest extends AccountBeliefs {
+    @AutoClose
     private static SnowflakeDouble snowflake;
 
     @BeforeAll
     static void start(@TempDir Path folder) {
         snowflake = new SnowflakeDouble(folder);
-    }
-
-    @AfterAll
-    static void stop() {
-        snowflake.close();
     }
 
     @Override

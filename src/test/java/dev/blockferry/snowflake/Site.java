@@ -17,7 +17,8 @@ final class Site implements AutoCloseable {
     static final Duration PATIENCE = Duration.ofMinutes(2);
 
     final TestAccount account;
-    final String dataSchema = "T" + UUID.randomUUID().toString().replace("-", "").toUpperCase(Locale.ROOT);
+    final String dataSchema =
+            "T" + UUID.randomUUID().toString().replace("-", "").toUpperCase(Locale.ROOT);
     final String stateSchema = dataSchema + "_STATE";
 
     private final List<SnowflakeDestination> destinations = new CopyOnWriteArrayList<>();

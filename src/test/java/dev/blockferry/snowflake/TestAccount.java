@@ -63,7 +63,16 @@ record TestAccount(
 
     SnowflakeSettings settings(String dataSchema, String stateSchema, int maxSessions) {
         return new SnowflakeSettings(
-                account, user, role, warehouse, database, dataSchema, stateSchema, credential, maxSessions, takeoverWait);
+                account,
+                user,
+                role,
+                warehouse,
+                database,
+                dataSchema,
+                stateSchema,
+                credential,
+                maxSessions,
+                takeoverWait);
     }
 
     private static String privateKey() {

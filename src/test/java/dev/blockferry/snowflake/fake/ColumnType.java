@@ -5,8 +5,9 @@ import java.util.regex.Pattern;
 
 /** A Snowflake type within its limits. In DuckDB a timestamp is its nanoseconds, and a time or a variant is text. */
 record ColumnType(String family, int size, int scale) {
-    static final String PATTERN = "(NUMBER|VARCHAR|BINARY|BOOLEAN|FLOAT|DATE|TIMESTAMP_LTZ|TIMESTAMP_NTZ|TIMESTAMP_TZ"
-            + "|TIME|ARRAY|OBJECT|VARIANT)\\b(?:\\((\\d+)(?:, ?(\\d+))?\\))?";
+    static final String PATTERN =
+            "(NUMBER|BIGINT|VARCHAR|BINARY|BOOLEAN|FLOAT|DATE|TIMESTAMP_LTZ|TIMESTAMP_NTZ|TIMESTAMP_TZ"
+                    + "|TIME|ARRAY|OBJECT|VARIANT)\\b(?:\\((\\d+)(?:, ?(\\d+))?\\))?";
 
     static ColumnType parse(String text) {
         Matcher match = Pattern.compile(PATTERN).matcher(text);
@@ -21,6 +22,7 @@ record ColumnType(String family, int size, int scale) {
                 int digits = within(first, 38, 1, 38);
                 yield new ColumnType(family, digits, within(String.valueOf(scale), 0, 0, Math.min(digits, 37)));
             }
+            case "BIGINT" -> new ColumnType("NUMBER", 38, 0);
             case "VARCHAR" -> new ColumnType(family, within(first, 1 << 24, 1, 1 << 27), 0);
             case "BINARY" -> new ColumnType(family, within(first, 1 << 23, 1, 1 << 26), 0);
             default -> new ColumnType(family, 0, family.startsWith("TIME") ? within(first, 9, 0, 9) : 0);
@@ -56,14 +58,13 @@ record ColumnType(String family, int size, int scale) {
 
     /** As SHOW COLUMNS has it. */
     String described(boolean nullable) {
-        String type =
-                switch (family) {
-                    case "NUMBER" -> "\"FIXED\",\"precision\":" + size + ",\"scale\":" + scale;
-                    case "VARCHAR" -> "\"TEXT\",\"length\":" + size;
-                    case "BINARY" -> "\"BINARY\",\"length\":" + size;
-                    case "FLOAT" -> "\"REAL\"";
-                    default -> '"' + family + (family.startsWith("TIME") ? "\",\"precision\":0,\"scale\":" + scale : '"');
-                };
+        String type = switch (family) {
+            case "NUMBER" -> "\"FIXED\",\"precision\":" + size + ",\"scale\":" + scale;
+            case "VARCHAR" -> "\"TEXT\",\"length\":" + size;
+            case "BINARY" -> "\"BINARY\",\"length\":" + size;
+            case "FLOAT" -> "\"REAL\"";
+            default -> '"' + family + (family.startsWith("TIME") ? "\",\"precision\":0,\"scale\":" + scale : '"');
+        };
         return "{\"type\":" + type + ",\"nullable\":" + nullable + "}";
     }
 }

@@ -47,7 +47,8 @@ final class Definitions {
             streams.put(inSchema(s.name(1)), s.name(2));
         } else if (s.is("GRANT SELECT ON (?:TABLE|VIEW) <name> TO ROLE <name>")) {
             warehouse.relation(s.name(1)).grants.add(s.name(2).getFirst());
-        } else if (s.is("CREATE (OR REPLACE )?VIEW (IF NOT EXISTS )?<name>( COPY GRANTS)?(?: COMMENT = <string>)? AS (SELECT .*)")) {
+        } else if (s.is(
+                "CREATE (OR REPLACE )?VIEW (IF NOT EXISTS )?<name>( COPY GRANTS)?(?: COMMENT = <string>)? AS (SELECT .*)")) {
             createView(s);
         } else {
             defineTable(client, s);
@@ -61,7 +62,10 @@ final class Definitions {
             if (isNew(warehouse.relations.containsKey(name), s.group(1), name)) {
                 Relation table = new Relation();
                 Statement.items(s.group(3)).forEach(definition -> addColumn(s, table, definition));
-                create(name, table, s.group(4) == null ? null : warehouse.dialect(s).translate(s.group(4)));
+                create(
+                        name,
+                        table,
+                        s.group(4) == null ? null : warehouse.dialect(s).translate(s.group(4)));
             }
         } else if (s.is("CREATE OR REPLACE TABLE <name> CLONE <name>( COPY GRANTS)?")) {
             List<String> name = inSchema(s.name(1));

@@ -47,8 +47,9 @@ final class Dialect {
             NOT NULL OR ORDER SELECT SET THEN TRUE UNION UPDATE VALUES WHEN WHERE""");
     private static final Set<String> SAME_FUNCTIONS =
             words("ABS COALESCE COUNT FLOOR GREATEST LEAST LOG MAX MD5 MIN POWER SUM");
-    private static final Pattern TOKEN = Pattern.compile("::" + ColumnType.PATTERN + "|CURRENT_TIMESTAMP\\(\\)|\\$1:\"\\d+\"|"
-            + Statement.STRING + "|" + Statement.NAME + "\\(?|\\d+(?:\\.\\d+)?|\\|\\||[<>]=?|[-+*/=(), ]");
+    private static final Pattern TOKEN =
+            Pattern.compile("::" + ColumnType.PATTERN + "|CURRENT_TIMESTAMP\\(\\)|\\$1:\"\\d+\"|" + Statement.STRING
+                    + "|" + Statement.NAME + "\\(?|\\d+(?:\\.\\d+)?|\\|\\||[<>]=?|[-+*/=(), ]");
 
     private final Statement statement;
     private final Set<String> columns;
@@ -60,9 +61,7 @@ final class Dialect {
     }
 
     static String quote(List<String> name) {
-        return name.stream()
-                .map(part -> '"' + part.replace("\"", "\"\"") + '"')
-                .collect(Collectors.joining("."));
+        return name.stream().map(part -> '"' + part.replace("\"", "\"\"") + '"').collect(Collectors.joining("."));
     }
 
     static String literal(String text) {
@@ -122,7 +121,8 @@ final class Dialect {
         }
         List<String> name = statement.parts(token);
         boolean known = name.size() == 3
-                || (name.size() == 1 && (columns.contains(name.getFirst()) || statement.shape.contains(" AS " + token)));
+                || (name.size() == 1
+                        && (columns.contains(name.getFirst()) || statement.shape.contains(" AS " + token)));
         if (!known || RESERVED.contains(token)) {
             throw new Refusal(904, "42000", "SQL compilation error: invalid identifier '" + name + "'");
         }

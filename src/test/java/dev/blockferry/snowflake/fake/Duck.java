@@ -10,6 +10,7 @@ import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -92,7 +93,7 @@ final class Duck implements AutoCloseable {
 
     /** The names and DuckDB types of a query's columns. */
     Map<String, String> describe(String sql) {
-        Map<String, String> columns = new java.util.LinkedHashMap<>();
+        Map<String, String> columns = new LinkedHashMap<>();
         try (var statement = connection.createStatement();
                 ResultSet result = statement.executeQuery(sql + " LIMIT 0")) {
             var meta = result.getMetaData();
@@ -131,7 +132,8 @@ final class Duck implements AutoCloseable {
         return switch (type) {
             case "binary" -> HexFormat.of().withUpperCase().formatHex(result.getBytes(index));
             case "boolean" -> result.getBoolean(index) ? "1" : "0";
-            case "date" -> String.valueOf(result.getObject(index, LocalDate.class).toEpochDay());
+            case "date" ->
+                String.valueOf(result.getObject(index, LocalDate.class).toEpochDay());
             case "real" -> String.valueOf(result.getDouble(index)).replace("Infinity", "inf");
             case "time" ->
                 BigDecimal.valueOf(LocalTime.parse(result.getString(index)).toNanoOfDay(), 9)

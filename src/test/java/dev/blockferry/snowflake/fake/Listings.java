@@ -33,8 +33,11 @@ record Listings(Warehouse warehouse, Definitions definitions) {
             return Result.text(Result.SHOW, "name", rows);
         }
         if (s.is("SHOW COLUMNS IN TABLE <name>")) {
-            warehouse.relation(s.name(1)).columns.forEach((name, column) -> rows.add(
-                    Result.row(name, column.type().described(column.nullable()), column.defaultValue(), "")));
+            warehouse
+                    .relation(s.name(1))
+                    .columns
+                    .forEach((name, column) -> rows.add(
+                            Result.row(name, column.type().described(column.nullable()), column.defaultValue(), "")));
             return Result.text(Result.SHOW, "column_name,data_type,default,autoincrement", rows);
         }
         if (s.is("SHOW VIEWS IN DATABASE <name>")) {
@@ -56,7 +59,8 @@ record Listings(Warehouse warehouse, Definitions definitions) {
         }
         if (s.is("SELECT DISTINCT POLICY_NAME FROM TABLE\\(\"\\d+\"\\.INFORMATION_SCHEMA\\.POLICY_REFERENCES\\("
                 + "REF_ENTITY_NAME => <string>, REF_ENTITY_DOMAIN => <string>\\)\\)")) {
-            String policy = warehouse.relation(new Statement(s.string(1)).objects().getFirst()).policy;
+            String policy =
+                    warehouse.relation(new Statement(s.string(1)).objects().getFirst()).policy;
             return Result.text(Result.SELECT, "POLICY_NAME", policy == null ? rows : List.of(Result.row(policy)));
         }
         if (s.is("SELECT CURRENT_ROLE\\(\\)")) {

@@ -21,13 +21,20 @@ record Result(Map<String, Object> data) {
 
     static Result of(int statementType, List<Map<String, Object>> columns, List<List<String>> rows) {
         return new Result(Map.of(
-                "statementTypeId", statementType,
-                "queryResultFormat", "json",
-                "rowtype", columns,
-                "rowset", rows,
-                "total", rows.size(),
-                "returned", rows.size(),
-                "parameters", List.of()));
+                "statementTypeId",
+                statementType,
+                "queryResultFormat",
+                "json",
+                "rowtype",
+                columns,
+                "rowset",
+                rows,
+                "total",
+                rows.size(),
+                "returned",
+                rows.size(),
+                "parameters",
+                List.of()));
     }
 
     static Result text(int statementType, String columns, List<List<String>> rows) {

@@ -28,6 +28,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.zip.GZIPInputStream;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
@@ -45,6 +47,9 @@ public final class SnowflakeDouble implements AutoCloseable {
     public static final String WAREHOUSE = "LOADING";
 
     private static final JsonMapper JSON = JsonMapper.shared();
+
+    /** The driver reports each staged fault at length. Held here, since a logger that nobody holds forgets its level. */
+    private static final Logger DRIVER_LOG = Logger.getLogger("net.snowflake");
 
     /** What happens to a statement. */
     public enum Fate {
@@ -79,6 +84,7 @@ public final class SnowflakeDouble implements AutoCloseable {
     private volatile JsonNode lastLogin;
 
     public SnowflakeDouble(Path folder) {
+        DRIVER_LOG.setLevel(Level.OFF);
         warehouse = new Warehouse(folder);
         try {
             server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 256);
@@ -245,7 +251,8 @@ public final class SnowflakeDouble implements AutoCloseable {
 
     private Map<String, Object> run(Client client, String sql) {
         try {
-            Map<String, Object> data = new HashMap<>(warehouse.execute(client, sql).data());
+            Map<String, Object> data =
+                    new HashMap<>(warehouse.execute(client, sql).data());
             data.put("queryId", UUID.randomUUID().toString());
             data.put("parameters", parameters(client));
             return success(data);
@@ -259,19 +266,19 @@ public final class SnowflakeDouble implements AutoCloseable {
     private Map<String, Object> signIn(JsonNode login, Map<String, String> query) {
         lastLogin = login;
         String secret = login.path("TOKEN").asString("");
-        boolean accepted =
-                switch (login.path("AUTHENTICATOR").asString("")) {
-                    case "PROGRAMMATIC_ACCESS_TOKEN" -> secret.equals(accessToken);
-                    case "SNOWFLAKE_JWT" -> isSigned(secret);
-                    default -> false;
-                };
+        boolean accepted = switch (login.path("AUTHENTICATOR").asString("")) {
+            case "PROGRAMMATIC_ACCESS_TOKEN" -> secret.equals(accessToken);
+            case "SNOWFLAKE_JWT" -> isSigned(secret);
+            default -> false;
+        };
         if (!accepted) {
             return failure(new Refusal(390144, "08001", "The token is invalid."));
         }
         Map<String, String> parameters = new HashMap<>();
         login.path("SESSION_PARAMETERS")
                 .properties()
-                .forEach(entry -> parameters.put(entry.getKey(), entry.getValue().asString("")));
+                .forEach(
+                        entry -> parameters.put(entry.getKey(), entry.getValue().asString("")));
         Client client = new Client(
                 parameters,
                 query.getOrDefault("roleName", "PUBLIC").replace("\"", ""),
@@ -305,7 +312,8 @@ public final class SnowflakeDouble implements AutoCloseable {
 
     private static Map<String, String> query(HttpExchange exchange) {
         Map<String, String> query = new HashMap<>();
-        for (String pair : Objects.toString(exchange.getRequestURI().getRawQuery(), "").split("&")) {
+        for (String pair :
+                Objects.toString(exchange.getRequestURI().getRawQuery(), "").split("&")) {
             String[] parts = pair.split("=", 2);
             query.put(parts[0], parts.length == 2 ? URLDecoder.decode(parts[1], UTF_8) : "");
         }
@@ -319,9 +327,13 @@ public final class SnowflakeDouble implements AutoCloseable {
     private static Map<String, Object> failure(Refusal refusal) {
         String code = "%06d".formatted(refusal.code);
         return Map.of(
-                "success", false,
-                "code", code,
-                "message", refusal.getMessage(),
-                "data", Map.of("sqlState", refusal.sqlState, "errorCode", code, "queryId", "0"));
+                "success",
+                false,
+                "code",
+                code,
+                "message",
+                refusal.getMessage(),
+                "data",
+                Map.of("sqlState", refusal.sqlState, "errorCode", code, "queryId", "0"));
     }
 }

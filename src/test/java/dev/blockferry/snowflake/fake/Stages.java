@@ -35,13 +35,20 @@ final class Stages {
         if (s.is("PUT <string> <string>( AUTO_COMPRESS = FALSE)?( OVERWRITE = TRUE)?")) {
             Path folder = Path.of(location(s.string(2)));
             return new Result(Map.of(
-                    "command", "UPLOAD",
-                    "src_locations", List.of(s.string(1).substring("file://".length())),
-                    "parallel", 1,
-                    "autoCompress", s.group(3) == null,
-                    "overwrite", s.group(4) != null,
-                    "sourceCompression", "none",
-                    "stageInfo", Map.of("locationType", "LOCAL_FS", "location", folder.toString(), "creds", Map.of())));
+                    "command",
+                    "UPLOAD",
+                    "src_locations",
+                    List.of(s.string(1).substring("file://".length())),
+                    "parallel",
+                    1,
+                    "autoCompress",
+                    s.group(3) == null,
+                    "overwrite",
+                    s.group(4) != null,
+                    "sourceCompression",
+                    "none",
+                    "stageInfo",
+                    Map.of("locationType", "LOCAL_FS", "location", folder.toString(), "creds", Map.of())));
         }
         if (!s.is("(LIST|REMOVE) <string>")) {
             throw Refusal.syntax(s.shape);
@@ -153,7 +160,8 @@ final class Stages {
         if (!reference.startsWith("@") || slash < 0) {
             throw Refusal.syntax("the location " + reference);
         }
-        List<String> stage = new Statement(reference.substring(1, slash)).objects().getFirst();
+        List<String> stage =
+                new Statement(reference.substring(1, slash)).objects().getFirst();
         if (!names.contains(stage)) {
             throw Refusal.missing(String.join(".", stage));
         }

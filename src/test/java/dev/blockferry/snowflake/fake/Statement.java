@@ -3,6 +3,8 @@ package dev.blockferry.snowflake.fake;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -16,6 +18,9 @@ final class Statement {
     static final String NAME = "(?:\"\\d+\"|[A-Z_][\\w$]*)(?:\\.(?:\"\\d+\"|[A-Z_][\\w$]*)){0,2}";
 
     static final String STRING = "'\\d+'";
+
+    private static final Pattern STRING_OR_NAME = Pattern.compile(STRING + "|" + NAME);
+    private static final Map<String, Pattern> PATTERNS = new ConcurrentHashMap<>();
 
     final String shape;
     private final List<String> texts = new ArrayList<>();
@@ -41,7 +46,10 @@ final class Statement {
                 out.append(Character.toUpperCase(c));
             }
         }
-        shape = out.toString().replaceAll("/\\*.*?\\*/", " ").replaceAll("\\s+", " ").strip();
+        shape = out.toString()
+                .replaceAll("/\\*.*?\\*/", " ")
+                .replaceAll("\\s+", " ")
+                .strip();
     }
 
     private int quoted(String sql, int start) {
@@ -69,9 +77,12 @@ final class Statement {
 
     /** In the pattern, {@code <name>} and {@code <string>} are groups. */
     boolean is(String pattern) {
-        match = Pattern.compile(pattern.replace("<name>", "(" + NAME + ")").replace("<string>", "(" + STRING + ")"))
-                .matcher(shape);
+        match = PATTERNS.computeIfAbsent(pattern, Statement::compile).matcher(shape);
         return match.matches();
+    }
+
+    private static Pattern compile(String pattern) {
+        return Pattern.compile(pattern.replace("<name>", "(" + NAME + ")").replace("<string>", "(" + STRING + ")"));
     }
 
     String group(int index) {
@@ -99,7 +110,7 @@ final class Statement {
 
     /** Every name of three parts. */
     List<List<String>> objects() {
-        return Pattern.compile(STRING + "|" + NAME)
+        return STRING_OR_NAME
                 .matcher(shape)
                 .results()
                 .map(MatchResult::group)

@@ -135,7 +135,8 @@ final class Warehouse implements AutoCloseable {
         for (List<String> name : statement.objects()) {
             Relation relation = relations.get(name);
             if (relation != null && relation.isView()) {
-                columns.addAll(duck.describe("SELECT * FROM " + Dialect.quote(name)).keySet());
+                columns.addAll(
+                        duck.describe("SELECT * FROM " + Dialect.quote(name)).keySet());
             } else if (relation != null || !statement.shape.startsWith("CREATE")) {
                 columns.addAll(relation(name).columns.keySet());
             }
@@ -151,7 +152,8 @@ final class Warehouse implements AutoCloseable {
 
     void awaitLock(Client client, List<String> table) {
         Transaction waiting = client.transaction;
-        long timeout = TimeUnit.SECONDS.toNanos(Long.parseLong(client.parameters.getOrDefault("LOCK_TIMEOUT", "43200")));
+        long timeout =
+                TimeUnit.SECONDS.toNanos(Long.parseLong(client.parameters.getOrDefault("LOCK_TIMEOUT", "43200")));
         long deadline = System.nanoTime() + timeout;
         while (!client.equals(locks.getOrDefault(table, client))) {
             if (deadline - System.nanoTime() <= 0) {

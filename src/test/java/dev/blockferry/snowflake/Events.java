@@ -26,12 +26,12 @@ import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Small loads: one row in each block, which names its fork. */
-final class Batches {
+final class Events {
     static final String TABLE = "events";
     static final Field FORK = Field.nullable("fork", ArrowType.Utf8.INSTANCE);
     static final Layout LAYOUT = layout(ReorgPolicy.REPLACE, FORK);
 
-    private Batches() {}
+    private Events() {}
 
     static Layout layout(ReorgPolicy policy, Field... columns) {
         List<Field> fields = new ArrayList<>(List.of(Blocks.FIELD));

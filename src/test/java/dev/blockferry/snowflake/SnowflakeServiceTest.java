@@ -1,0 +1,140 @@
+package dev.blockferry.snowflake;
+
+import static dev.blockferry.job.Export.fields;
+import static dev.blockferry.job.Export.patiently;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.blockferry.amp.SyntheticDataset;
+import dev.blockferry.amp.SyntheticTable;
+import dev.blockferry.snowflake.fake.SnowflakeDouble;
+import dev.blockferry.testing.Service;
+import dev.blockferry.testing.TestPostgres;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+/** The whole product, as a process of its own, driven over HTTP. */
+class SnowflakeServiceTest extends OnTheDouble {
+    private Service service;
+
+    @Test
+    void anExportFollowsAReorgAndIsVerifiedRepairedAndReset() {
+        SyntheticDataset chain = new SyntheticDataset(folder.resolve("chain"), 100).extend(110, 4);
+        try (Service solo = Service.role("solo")
+                .database(TestPostgres.newDatabase())
+                .folder(folder)
+                .set(Connector.TEST_PORT_VARIABLE, String.valueOf(snowflake.port()))
+                .set("SNOWFLAKE_DISABLE_MINICORE", "")
+                .launch()) {
+            service = solo;
+            register();
+            String job =
+                    "/jobs/" + service.post("/jobs", job()).ok().get("job_id").asLong();
+            awaitPosition(job, 110);
+            assertThat(snowflake
+                            .lastLogin()
+                            .at("/CLIENT_ENVIRONMENT/CORE_LOAD_ERROR")
+                            .asString())
+                    .as("without the driver's own variable")
+                    .contains("Minicore is disabled");
+
+            chain.reorg(108, 112, "b");
+            awaitPosition(job, 112);
+            assertThat(operate(job, "verify").valueStream())
+                    .hasSize(3)
+                    .allMatch(table -> table.get("equal").asBoolean());
+
+            site.execute("DELETE FROM $data.BLOCKS WHERE _BLOCK_NUM = 103");
+            site.execute("INSERT INTO $data.BLOCKS SELECT * FROM $data.BLOCKS WHERE _BLOCK_NUM = 106");
+            site.execute("UPDATE $data.LOGS SET LOG_INDEX = LOG_INDEX + 1000 WHERE _BLOCK_NUM = 109");
+            JsonNode damaged = operate(job, "verify");
+            assertThat(damaged.at("/blocks/differences").valueStream())
+                    .extracting(found ->
+                            found.get("start_block") + " -" + found.get("missing") + " +" + found.get("duplicate"))
+                    .containsExactly("103 -1 +0", "106 -0 +1");
+            assertThat(damaged.at("/logs/equal").asBoolean()).isFalse();
+            assertThat(damaged.at("/transactions/equal").asBoolean()).isTrue();
+
+            operate(job, "repair");
+            assertThat(operate(job, "verify").valueStream())
+                    .allMatch(table -> table.get("equal").asBoolean());
+            assertThat(site.query("SELECT (SELECT COUNT(*) FROM $data.BLOCKS) + (SELECT COUNT(*) FROM $data.LOGS)"
+                            + " + (SELECT COUNT(*) FROM $data.TRANSACTIONS)"))
+                    .containsExactly(String.valueOf(chain.tables().stream()
+                            .map(SyntheticTable::rows)
+                            .mapToInt(rows -> rows.size())
+                            .sum()));
+
+            service.put(job + "/stop").ok();
+            await(job, status -> status.get("status").asString().equals("STOPPED"));
+            assertThat(site.query("SELECT TARGET_TABLES, COMPLETE_BLOCK FROM $state.BLOCKFERRY_COMPLETE_BLOCKS"))
+                    .containsExactly("BLOCKS,LOGS,TRANSACTIONS|112");
+            int statements = snowflake.statements().size();
+            service.get(job + "/progress").ok();
+            assertThat(snowflake.statements()).as("status needs no statement").hasSize(statements);
+
+            operate(job, "reset");
+            assertThat(site.query("SELECT COUNT(*) FROM $data.LOGS")).containsExactly("0");
+            assertThat(site.query("SELECT NETWORK FROM $state.AMP_EXPORT_STATE"))
+                    .isEmpty();
+            assertThat(snowflake.stagedFiles()).isEmpty();
+        }
+    }
+
+    private void register() {
+        service.post(
+                        "/providers",
+                        Map.of(
+                                "name", "snow",
+                                "kind", "snowflake",
+                                "account", "test",
+                                "user", "loader",
+                                "warehouse", SnowflakeDouble.WAREHOUSE,
+                                "database", SnowflakeDouble.DATABASE,
+                                "data_schema", site.dataSchema,
+                                "state_schema", site.stateSchema,
+                                "token", "token"))
+                .ok();
+        assertThat(service.post("/providers/snow/test").ok().findValues("passed"))
+                .isNotEmpty()
+                .allMatch(JsonNode::asBoolean);
+        Map<String, Object> source =
+                fields("kind", "amp", "location", folder.resolve("chain").toString());
+        service.post("/datasets", fields("namespace", "acme", "name", "chain", "version", "1.0.0", "source", source))
+                .ok();
+    }
+
+    private static Map<String, Object> job() {
+        return Map.of(
+                "kind", "adbc",
+                "dataset_namespace", "acme",
+                "dataset_name", "chain",
+                "version", "1.0.0",
+                "provider", "snow",
+                "commit_interval_secs", 0);
+    }
+
+    private void awaitPosition(String job, long block) {
+        await(
+                job + "/progress",
+                progress -> progress.get("tables")
+                        .valueStream()
+                        .allMatch(table -> table.path("current_block").asLong(-1) == block));
+    }
+
+    private JsonNode operate(String job, String verb) {
+        long id = service.post(job + "/" + verb, Map.of())
+                .ok()
+                .get("operation_id")
+                .asLong();
+        return await(
+                        "/operations/" + id,
+                        operation -> operation.get("status").asString().equals("COMPLETED"))
+                .get("tables");
+    }
+
+    private JsonNode await(String path, Predicate<JsonNode> condition) {
+        return patiently().until(() -> service.get(path).ok(), condition);
+    }
+}
