@@ -41,7 +41,8 @@ record Belongings(Session session, Relation from, Relation to) {
                     .map(copy -> new Step(
                             copy.part().name(),
                             (copy.part().constraint()
-                                            ? "ALTER TABLE " + table + " RENAME CONSTRAINT " + Names.quote(copy.builtAs())
+                                            ? "ALTER TABLE " + table + " RENAME CONSTRAINT "
+                                                    + Names.quote(copy.builtAs())
                                             : "ALTER INDEX " + Names.quote(schema, copy.builtAs()) + " RENAME")
                                     + " TO " + Names.quote(copy.part().name())))
                     .toList();

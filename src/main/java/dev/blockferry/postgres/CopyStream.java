@@ -79,7 +79,8 @@ final class CopyStream {
     /** Names the block and the column as closely as the server's error allows. */
     BlockferryException refusal(SQLException e) {
         Optional<ServerErrorMessage> error = Failures.server(e);
-        Matcher context = CONTEXT.matcher(error.map(ServerErrorMessage::getWhere).orElse(""));
+        Matcher context =
+                CONTEXT.matcher(error.map(ServerErrorMessage::getWhere).orElse(""));
         boolean located = context.find();
         long row = located ? Long.parseLong(context.group(1)) - 1 : Long.MAX_VALUE;
         String place = row < trackedRows ? "block " + blockOf(row) : "a row of blocks " + lowest + " to " + highest;

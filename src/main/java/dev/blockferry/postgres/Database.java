@@ -15,7 +15,9 @@ record Database(PostgresSettings settings, ConnectionPool pool, Transactions tra
     /** Runs while nobody else claims or changes these tables. */
     <T> T change(List<String> tables, Session.Work<T> work) {
         Script opening = transactions.change();
-        tables.stream().sorted().forEach(table -> opening.add(Locks.EXCLUSIVE, Locks.claim(settings.dataSchema(), table)));
+        tables.stream()
+                .sorted()
+                .forEach(table -> opening.add(Locks.EXCLUSIVE, Locks.claim(settings.dataSchema(), table)));
         return pool.transaction(opening, work);
     }
 }

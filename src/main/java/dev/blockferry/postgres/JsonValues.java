@@ -154,8 +154,8 @@ final class JsonValues {
     }
 
     private static ValueWriter date(ByteBuffer data) {
-        return temporal(
-                index -> LocalDate.ofEpochDay(data.getInt(index * Integer.BYTES)).toString());
+        return temporal(index ->
+                LocalDate.ofEpochDay(data.getInt(index * Integer.BYTES)).toString());
     }
 
     private static ValueWriter time(ByteBuffer data) {

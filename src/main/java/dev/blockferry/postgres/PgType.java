@@ -148,7 +148,8 @@ record PgType(Base base, int modifier, boolean array) {
         if (signedBits > Long.SIZE) {
             return numeric(20, 0);
         }
-        return plain(signedBits <= Short.SIZE ? Base.SMALLINT : signedBits <= Integer.SIZE ? Base.INTEGER : Base.BIGINT);
+        return plain(
+                signedBits <= Short.SIZE ? Base.SMALLINT : signedBits <= Integer.SIZE ? Base.INTEGER : Base.BIGINT);
     }
 
     private static PgType numeric(int precision, int scale) {

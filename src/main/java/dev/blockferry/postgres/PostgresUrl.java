@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * reach the driver, so that a URL can neither load a class nor name a file.
  */
 public final class PostgresUrl {
-    private static final Pattern SHAPE = Pattern.compile(
-            "(?i:(?:jdbc:)?postgres(?:ql)?)://(?:(?<user>[^:/?]*)(?::(?<password>[^/?]*))?@)?"
+    private static final Pattern SHAPE =
+            Pattern.compile("(?i:(?:jdbc:)?postgres(?:ql)?)://(?:(?<user>[^:/?]*)(?::(?<password>[^/?]*))?@)?"
                     + "(?<hosts>[^/?@]*)(?:/(?<database>[^?@]*))?(?:\\?(?<options>[^@]*))?");
     private static final Pattern ENDPOINT =
             Pattern.compile("(?<host>[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::(?<port>\\d{1,5}))?");

@@ -198,7 +198,8 @@ final class PostgresWriter implements Writer {
             }
             return retired == 0
                     ? "t.has_rows"
-                    : "(SELECT max(_block_num) IS NOT NULL FROM " + claim.binding().table() + ")";
+                    : "(SELECT max(_block_num) IS NOT NULL FROM "
+                            + claim.binding().table() + ")";
         }
 
         private Optional<BlockRange> correctedBlocks() {

@@ -35,7 +35,8 @@ final class ProviderChecks {
                                 new Check(
                                         "connection",
                                         true,
-                                        "Signed in to database %s as %s.".formatted(row.getString(1), row.getString(2))),
+                                        "Signed in to database %s as %s."
+                                                .formatted(row.getString(1), row.getString(2))),
                                 check(
                                         "version",
                                         row.getInt(3) >= OLDEST_VERSION,
@@ -60,7 +61,8 @@ final class ProviderChecks {
 
     private static Check schema(Session session, String setting, String schema, boolean needsCreate)
             throws SQLException {
-        List<String> grants = session.strings("""
+        List<String> grants = session.strings(
+                """
                 SELECT format('GRANT %s ON SCHEMA %I TO %I', p, nspname, current_user)
                 FROM pg_namespace, unnest(?::text[]) p WHERE nspname = ?::name AND NOT has_schema_privilege(oid, p)
                 UNION ALL

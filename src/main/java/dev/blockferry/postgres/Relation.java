@@ -15,11 +15,14 @@ record Relation(long oid, String schema, String name, String kind, String commen
 
     static Optional<Relation> find(Session session, String schema, String name) throws SQLException {
         return session.first(
-                row -> new Relation(row.getLong(1), schema, name, row.getString(2), row.getString(3)), """
+                row -> new Relation(row.getLong(1), schema, name, row.getString(2), row.getString(3)),
+                """
                 SELECT c.oid, c.relkind, coalesce(obj_description(c.oid, 'pg_class'), '')
                 FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
                 WHERE n.nspname = ?::name AND c.relname = ?::name
-                """, schema, name);
+                """,
+                schema,
+                name);
     }
 
     String sql() {

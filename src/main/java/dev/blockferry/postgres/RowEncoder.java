@@ -50,7 +50,8 @@ final class RowEncoder {
                 }
             }
         } catch (Unfit e) {
-            String place = "block " + block(row) + ", column " + Names.quote(columns.get(column).name());
+            String place = "block " + block(row) + ", column "
+                    + Names.quote(columns.get(column).name());
             throw Failures.unfit(place, String.valueOf(e.getMessage()), e);
         }
     }

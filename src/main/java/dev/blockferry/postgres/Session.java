@@ -74,9 +74,8 @@ final class Session {
                     Objects.requireNonNull(connection).unwrap(BaseConnection.class),
                     Objects.requireNonNull(socket.get()));
         } catch (SQLException e) {
-            String cause = e.getCause() instanceof UnknownHostException
-                    ? "the host name is not known"
-                    : Failures.reason(e);
+            String cause =
+                    e.getCause() instanceof UnknownHostException ? "the host name is not known" : Failures.reason(e);
             throw new BlockferryException(
                     DestinationError.DESTINATION_UNREACHABLE,
                     "Cannot connect to %s: %s. Check the provider's URL and password, and that the server is up."

@@ -50,7 +50,11 @@ record Standing(
                     DESTINATION_TABLE_OWNED,
                     ("%s belongs to the export of %s, so it cannot take %s. Choose another data_schema or target_name,"
                                     + " or drop the table and delete its rows from %s.amp_export_state.")
-                            .formatted(name, other.get().describe(), owner.describe(), other.get().stateSchema()));
+                            .formatted(
+                                    name,
+                                    other.get().describe(),
+                                    owner.describe(),
+                                    other.get().stateSchema()));
         }
         return new Standing(name, owner, state, table, positioned, recorded);
     }

@@ -80,7 +80,8 @@ final class TableShape {
         List<String> faults = new ArrayList<>();
         for (Field field : fields) {
             Attribute found = unused.remove(field.getName());
-            String wanted = Names.quote(field.getName()) + " " + PgType.of(field).sql();
+            String wanted =
+                    Names.quote(field.getName()) + " " + PgType.of(field).sql();
             if (found == null) {
                 faults.add("it lacks " + wanted);
             } else if (found.generated()) {

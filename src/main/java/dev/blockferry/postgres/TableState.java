@@ -111,7 +111,11 @@ final class TableState {
                 """
                 INSERT INTO %s (target_schema, target_table, network, updated_at, blockferry_format)
                 SELECT ?, ?, unnest(?::text[]), now(), ? ON CONFLICT DO NOTHING
-                """.formatted(positions), schema, table, layout.networks().toArray(String[]::new), Ledger.FORMAT_VERSION));
+                """.formatted(positions),
+                schema,
+                table,
+                layout.networks().toArray(String[]::new),
+                Ledger.FORMAT_VERSION));
         UUID token = UUID.randomUUID();
         return session.first(
                         row -> new Fence(row.getLong(1), token, row.getLong(2), relation, positioned),
@@ -191,8 +195,7 @@ final class TableState {
      * @param hasRows an SQL expression, in which {@code has_rows} is the value so far
      */
     void advance(Script script, Fence fence, Ledger ledger, String hasRows) {
-        script.add(
-                """
+        script.add("""
                 WITH advanced AS (
                   UPDATE %s t SET sequence = t.sequence + 1, ledger = ?, has_rows = %s WHERE %s RETURNING 1)
                 %s FROM advanced

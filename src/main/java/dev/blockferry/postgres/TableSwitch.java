@@ -65,7 +65,8 @@ final class TableSwitch {
         }
         steps.add(new Step(
                 "the comment",
-                "COMMENT ON TABLE " + rebuilt.sql() + " IS " + Names.literal(old.owner().addedTo(table.comment()))));
+                "COMMENT ON TABLE " + rebuilt.sql() + " IS "
+                        + Names.literal(old.owner().addedTo(table.comment()))));
         List<Step> drops = new ArrayList<>();
         for (Relation relation : replaced) {
             String aside = temporaryName();
@@ -93,9 +94,10 @@ final class TableSwitch {
     private void refuseStranded(Relation table, Belongings belongings) throws SQLException {
         Set<String> expected = new HashSet<>(Set.of(TableShape.DELETED_AT));
         rebuilt.attributes(session).forEach(attribute -> expected.add(attribute.name()));
-        old.recorded().ifPresent(recorded -> recorded.ledger().origin().columns().stream()
-                .map(Ledger.Column::name)
-                .forEach(expected::add));
+        old.recorded()
+                .ifPresent(recorded -> recorded.ledger().origin().columns().stream()
+                        .map(Ledger.Column::name)
+                        .forEach(expected::add));
         List<String> stranded = new ArrayList<>(belongings.unmovable());
         for (Attribute attribute : table.attributes(session)) {
             if (!expected.contains(attribute.name())) {

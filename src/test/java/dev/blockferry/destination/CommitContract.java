@@ -226,7 +226,8 @@ public abstract class CommitContract extends DestinationScenario<DestinationFixt
             assertCommitted(load.commit(ledger(4), List.of(changed)));
         }
         assertThat(table.digests(0))
-                .containsExactly(digests(1, 1).getFirst(), changed, digests(4, 4).getFirst());
+                .containsExactly(
+                        digests(1, 1).getFirst(), changed, digests(4, 4).getFirst());
         assertThat(contents()).isEqualTo("1a 2a 3a 4a");
     }
 

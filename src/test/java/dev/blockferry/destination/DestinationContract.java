@@ -57,7 +57,8 @@ public abstract class DestinationContract extends OwnershipContract {
         assertHolds(text, List.of(warehouse.replacesNul() ? "a\uFFFDb\uFFFD" : "a\0b\0"));
         assertHolds(nested, List.of("{\"note\": \"" + (warehouse.replacesNul() ? "\uFFFD" : "\\u0000") + "\"}"));
         assertHolds(
-                time, List.of(LocalDateTime.of(1970, 1, 1, 0, 0, 0, warehouse.truncatesToMicroseconds() ? 1_000 : 1_999)));
+                time,
+                List.of(LocalDateTime.of(1970, 1, 1, 0, 0, 0, warehouse.truncatesToMicroseconds() ? 1_000 : 1_999)));
         assertVerifies(table.rows(layout), batch);
     }
 
@@ -100,7 +101,8 @@ public abstract class DestinationContract extends OwnershipContract {
         String tooLong = "n".repeat(300);
         assertRefused(NAME_NOT_SUPPORTED, () -> table.claim(layout(Batches.schema(field(tooLong, TEXT)))))
                 .containsIgnoringCase("nnnn");
-        assertRefused(NAME_NOT_SUPPORTED, () -> destination.table(target(tooLong)).claim(REPLACE));
+        assertRefused(
+                NAME_NOT_SUPPORTED, () -> destination.table(target(tooLong)).claim(REPLACE));
         Schema flagged = Batches.schema(field("_deleted_at", TEXT));
         assertRefused(NAME_NOT_SUPPORTED, () -> table.claim(layout(flagged, ReorgPolicy.SOFT_DELETE)))
                 .containsIgnoringCase("_deleted_at");
@@ -142,7 +144,8 @@ public abstract class DestinationContract extends OwnershipContract {
         assertVerifies(rows, batch);
 
         warehouse.execute("UPDATE " + warehouse.table("events") + " SET more = 'B' WHERE more = 'b'");
-        assertThat(scan(rows, EVERYTHING)).doesNotContain(fingerprints(rows, batch).get(1));
+        assertThat(scan(rows, EVERYTHING))
+                .doesNotContain(fingerprints(rows, batch).get(1));
     }
 
     private void assertHolds(Field column, List<?> expected) {
@@ -154,7 +157,8 @@ public abstract class DestinationContract extends OwnershipContract {
     private static List<Object> comparable(Field column, List<?> values) {
         boolean json = column.getType().isComplex();
         return values.stream()
-                .map(value -> comparable(json && value != null ? EXACT_JSON.readValue((String) value, Object.class) : value))
+                .map(value ->
+                        comparable(json && value != null ? EXACT_JSON.readValue((String) value, Object.class) : value))
                 .toList();
     }
 
@@ -163,7 +167,8 @@ public abstract class DestinationContract extends OwnershipContract {
             case null -> null;
             case Double real -> real;
             case Number number -> new BigDecimal(number.toString()).stripTrailingZeros();
-            case List<?> list -> list.stream().map(DestinationContract::comparable).toList();
+            case List<?> list ->
+                list.stream().map(DestinationContract::comparable).toList();
             case Map<?, ?> object -> {
                 Map<String, Object> members = new TreeMap<>();
                 object.forEach((key, member) -> members.put((String) key, comparable(member)));

@@ -126,7 +126,8 @@ public abstract class DestinationScenario<F extends DestinationFixture> {
     /** Such as {@code 1a 2a 3b}. */
     protected String contents(String relation) {
         return String.join(
-                        " ", warehouse.query("SELECT _block_num, note FROM " + warehouse.table(relation) + " ORDER BY 1, 2"))
+                        " ",
+                        warehouse.query("SELECT _block_num, note FROM " + warehouse.table(relation) + " ORDER BY 1, 2"))
                 .replace("|", "");
     }
 

@@ -63,7 +63,8 @@ public abstract class OwnershipContract extends CommitContract {
     @Test
     void anotherProgramsStateIsNeverAltered() {
         String state = warehouse.state("amp_export_state");
-        warehouse.execute("CREATE TABLE " + state + " (target_schema varchar, target_table varchar, last_block bigint)");
+        warehouse.execute(
+                "CREATE TABLE " + state + " (target_schema varchar, target_table varchar, last_block bigint)");
         warehouse.execute("INSERT INTO " + state + " VALUES ('eth', 'events', 7)");
         assertRefused(DESTINATION_STATE_FOREIGN, () -> table.claim(REPLACE)).contains("state_schema");
         assertThat(destination.test()).anyMatch(check -> !check.passed());

@@ -109,7 +109,13 @@ public record TypeSample(Field column, List<?> written, List<?> read) {
                             field("ratio", new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE)),
                             field("ok", ArrowType.Bool.INSTANCE)),
                     List.of(
-                            List.of(-1L, "\u0001\b\f\n\r\t\"\\/\u007fé😀", bytes(255), new BigDecimal("-1.50"), 1e10, true),
+                            List.of(
+                                    -1L,
+                                    "\u0001\b\f\n\r\t\"\\/\u007fé😀",
+                                    bytes(255),
+                                    new BigDecimal("-1.50"),
+                                    1e10,
+                                    true),
                             asList(null, "", bytes(), BigDecimal.ZERO, -2.5e-7, null)),
                     List.of("""
                             {"nonce": 18446744073709551615, "z": "\\u0001\\b\\f\\n\\r\\t\\"\\\\/\\u007fé😀", "é\\"": "0xff",

@@ -106,7 +106,8 @@ class ConnectionFaultsTest extends PostgresScenario {
     @Test
     void aUsersTimeoutsAndIsolationDoNotApplyToASlowLoad() throws InterruptedException {
         table.claim(REPLACE).close();
-        try (Writer writer = warehouse.open(warehouse.url()
+        try (Writer writer = warehouse
+                        .open(warehouse.url()
                                 + "?options=-c%20statement_timeout=1000%20-c%20idle_in_transaction_session_timeout=1000"
                                 + "%20-c%20transaction_timeout=1000%20-c%20default_transaction_isolation=serializable")
                         .table(EVENTS)
@@ -138,7 +139,8 @@ class ConnectionFaultsTest extends PostgresScenario {
     @Test
     void aSilentServerIsNoticedWhileSendingAndWhileWaiting() {
         table.claim(REPLACE).close();
-        TargetTable watched = warehouse.open(warehouse.url() + "?socket_timeout=2").table(EVENTS);
+        TargetTable watched =
+                warehouse.open(warehouse.url() + "?socket_timeout=2").table(EVENTS);
         VectorSchemaRoot large = notes(1, 64, "x".repeat(64 << 10));
         try (Writer writer = watched.claim(REPLACE);
                 Load waiting = writer.begin(Correction.NONE);

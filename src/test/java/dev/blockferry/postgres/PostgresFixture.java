@@ -21,11 +21,17 @@ import org.apache.arrow.vector.types.pojo.Field;
 
 /** A database of its own, which destinations reach through a proxy and the user directly. */
 final class PostgresFixture implements DestinationFixture {
-    final TestPostgres database = TestPostgres.newDatabase();
-    final TcpProxy proxy = TcpProxy.to(database);
+    final TestPostgres database;
+    final TcpProxy proxy;
     private final List<Destination> opened = new ArrayList<>();
 
     PostgresFixture() {
+        this(TestPostgres.newDatabase());
+    }
+
+    PostgresFixture(TestPostgres database) {
+        this.database = database;
+        proxy = TcpProxy.to(database);
         execute("CREATE SCHEMA eth; CREATE SCHEMA amp");
     }
 
@@ -43,7 +49,8 @@ final class PostgresFixture implements DestinationFixture {
     }
 
     Destination open(int maxConnections, Duration takeoverWait) {
-        return open(new PostgresSettings(this::url, () -> null, () -> null, "eth", "amp", maxConnections, takeoverWait));
+        return open(
+                new PostgresSettings(this::url, () -> null, () -> null, "eth", "amp", maxConnections, takeoverWait));
     }
 
     /** Roles belong to the whole server, so the name is made unique. */

@@ -21,7 +21,8 @@ class PostgresUrlTest {
                 .containsEntry("connectTimeout", "3")
                 .containsEntry("targetServerType", "primary");
         assertThat(url)
-                .hasToString("postgresql://lo%40der:***@db_1:5432,[::1]:6432/my%20db?sslmode=require&connect_timeout=3");
+                .hasToString(
+                        "postgresql://lo%40der:***@db_1:5432,[::1]:6432/my%20db?sslmode=require&connect_timeout=3");
         assertThat(PostgresUrl.parse(url.withoutPassword()).password()).isEmpty();
     }
 
@@ -78,8 +79,8 @@ class PostgresUrlTest {
                 .isThrownBy(() -> PostgresUrl.parse("postgresql://db/chain").properties("/etc/ca.pem"))
                 .withMessageContaining("PEM");
         assertThatIllegalArgumentException()
-                .isThrownBy(() ->
-                        PostgresUrl.parse("postgresql://db/chain?sslmode=prefer").properties("pem"))
+                .isThrownBy(() -> PostgresUrl.parse("postgresql://db/chain?sslmode=prefer")
+                        .properties("pem"))
                 .withMessageContaining("verify-full");
     }
 

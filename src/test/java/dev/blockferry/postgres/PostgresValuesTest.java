@@ -38,13 +38,16 @@ import org.junit.jupiter.api.Test;
 class PostgresValuesTest extends PostgresScenario {
     @Test
     void columnsGetTheDocumentedTypesAndLz4WhereTheServerHasIt() {
-        boolean lz4 = warehouse.query("SELECT unnest(enumvals) FROM pg_settings WHERE name ~ 'toast'").contains("lz4");
+        boolean lz4 = warehouse
+                .query("SELECT unnest(enumvals) FROM pg_settings WHERE name ~ 'toast'")
+                .contains("lz4");
         table.claim(layout(TypeSample.schema())).close();
 
         assertThat(String.join(", ", warehouse.query("""
                         SELECT attname || ' ' || format_type(atttypid, atttypmod) || CASE attcompression WHEN 'l' THEN '*' ELSE '' END
                         FROM pg_attribute WHERE attrelid = 'eth.events'::regclass AND attnum > 0 ORDER BY attnum
-                        """))).isEqualToIgnoringWhitespace("""
+                        """)))
+                .isEqualToIgnoringWhitespace("""
                 _block_num bigint, c_bool boolean, c_int8 smallint, c_uint8 smallint, c_int16 smallint, c_uint16 integer,
                 c_int32 integer, c_uint32 bigint, c_int64 bigint, c_uint64 numeric(20,0), c_float real,
                 c_double double precision, c_wei numeric(38,0), c_price numeric(20,7), c_huge numeric(76,0),
@@ -64,7 +67,8 @@ class PostgresValuesTest extends PostgresScenario {
             types.add(new ArrowType.Decimal(38, scale, 128));
             types.add(new ArrowType.Decimal(76, scale, 256));
         }
-        Field[] columns = types.stream().map(type -> field(type.toString(), type)).toArray(Field[]::new);
+        Field[] columns =
+                types.stream().map(type -> field(type.toString(), type)).toArray(Field[]::new);
         List<List<Object>> rows = new ArrayList<>();
         for (int block = 0; block < 300; block++) {
             List<Object> row = new ArrayList<>(List.of(block));
@@ -157,13 +161,17 @@ class PostgresValuesTest extends PostgresScenario {
             assertRefused(NAME_NOT_SUPPORTED, () -> table.claim(layout(schema(column))))
                     .contains(column.getName());
         }
-        assertRefused(NAME_NOT_SUPPORTED, () -> destination.table(target("t".repeat(59))).claim(SOFT_DELETE))
+        assertRefused(
+                        NAME_NOT_SUPPORTED,
+                        () -> destination.table(target("t".repeat(59))).claim(SOFT_DELETE))
                 .contains("_live");
         Layout withLive = new Layout(NOTES, ReorgPolicy.SOFT_DELETE, List.of(), List.of("events", "events_live"));
         assertRefused(NAME_NOT_SUPPORTED, () -> table.claim(withLive));
         warehouse.execute("CREATE VIEW eth.events_live AS SELECT 1");
         assertRefused(NAME_NOT_SUPPORTED, () -> table.claim(SOFT_DELETE)).contains("events_live");
-        assertRefused(NAME_NOT_SUPPORTED, () -> destination.table(target("events_live")).claim(REPLACE));
+        assertRefused(
+                NAME_NOT_SUPPORTED,
+                () -> destination.table(target("events_live")).claim(REPLACE));
         assertThat(warehouse.query("SELECT tablename FROM pg_tables WHERE schemaname IN ('eth', 'amp')"))
                 .isEmpty();
     }

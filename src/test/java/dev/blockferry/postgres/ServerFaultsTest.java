@@ -122,11 +122,15 @@ class ServerFaultsTest extends PostgresScenario {
 
         assertThat(open(() -> url + "?sslmode=require", password::get, null).test())
                 .allMatch(Destination.Check::passed);
-        assertRefused(DESTINATION_UNREACHABLE, open(() -> url + "?sslmode=verify-full", password::get, null)
-                        .table(EVENTS)::ledger)
+        assertRefused(
+                        DESTINATION_UNREACHABLE,
+                        open(() -> url + "?sslmode=verify-full", password::get, null)
+                                .table(EVENTS)::ledger)
                 .contains("certification path");
-        assertRefused(DESTINATION_UNREACHABLE, open(() -> "postgresql://secure@localhost" + address, password::get, authority)
-                        .table(EVENTS)::ledger)
+        assertRefused(
+                        DESTINATION_UNREACHABLE,
+                        open(() -> "postgresql://secure@localhost" + address, password::get, authority)
+                                .table(EVENTS)::ledger)
                 .contains("could not be verified");
 
         database.execute("ALTER ROLE secure PASSWORD 'second-secret'");
@@ -148,9 +152,21 @@ class ServerFaultsTest extends PostgresScenario {
         Path store = folder.resolve("server.p12");
         char[] password = "changeit".toCharArray();
         Process keytool = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-                        "-genkeypair", "-alias", "server", "-keyalg", "EC", "-dname", "CN=test", "-ext", "san=ip:127.0.0.1",
-                        "-keystore", store.toString(), "-storepass", "changeit")
+                        Path.of(System.getProperty("java.home"), "bin", "keytool")
+                                .toString(),
+                        "-genkeypair",
+                        "-alias",
+                        "server",
+                        "-keyalg",
+                        "EC",
+                        "-dname",
+                        "CN=test",
+                        "-ext",
+                        "san=ip:127.0.0.1",
+                        "-keystore",
+                        store.toString(),
+                        "-storepass",
+                        "changeit")
                 .start();
         assertThat(keytool.waitFor()).isZero();
         KeyStore keys = KeyStore.getInstance(store.toFile(), password);

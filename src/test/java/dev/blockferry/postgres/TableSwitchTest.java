@@ -117,8 +117,8 @@ class TableSwitchTest extends PostgresScenario {
         try (Connection earlier = warehouse.database.connect();
                 Statement statement = earlier.createStatement()) {
             statement.execute("BEGIN; SELECT FROM eth.events");
-            var switching = CompletableFuture.runAsync(
-                    () -> table.replaceWith(REBUILT, REPLACE), Thread.ofPlatform()::start);
+            var switching =
+                    CompletableFuture.runAsync(() -> table.replaceWith(REBUILT, REPLACE), Thread.ofPlatform()::start);
             awaitWaiting(1);
             var reader = CompletableFuture.supplyAsync(() -> contents("mine"), Thread.ofPlatform()::start);
             awaitWaiting(2);

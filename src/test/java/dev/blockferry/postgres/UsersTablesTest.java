@@ -154,7 +154,8 @@ class UsersTablesTest extends PostgresScenario {
         destination.close();
         String statistics = " FROM pg_stat_user_tables WHERE relname = 'events'";
         await().atMost(Duration.ofMinutes(1))
-                .until(() -> warehouse.query("SELECT n_tup_del > 0 AND idx_tup_fetch >= 400" + statistics)
+                .until(() -> warehouse
+                        .query("SELECT n_tup_del > 0 AND idx_tup_fetch >= 400" + statistics)
                         .contains("t"));
         assertThat(warehouse.query("SELECT seq_tup_read + idx_tup_fetch < 1000" + statistics))
                 .containsExactly("t");
@@ -170,7 +171,8 @@ class UsersTablesTest extends PostgresScenario {
                 limited.test().stream().filter(check -> !check.passed()).toList();
         assertThat(failed).extracting(Destination.Check::name).containsExactly("data_schema", "state_schema");
 
-        failed.forEach(check -> warehouse.execute(check.detail().substring(check.detail().indexOf("GRANT"))));
+        failed.forEach(check ->
+                warehouse.execute(check.detail().substring(check.detail().indexOf("GRANT"))));
         warehouse.execute("REVOKE TEMPORARY ON DATABASE " + warehouse.database.database() + " FROM PUBLIC");
 
         assertThat(limited.test()).allMatch(Destination.Check::passed);
@@ -187,6 +189,26 @@ class UsersTablesTest extends PostgresScenario {
         assertVerifies(events.rows(SOFT_DELETE), notes(5, 5, "a"));
         events.reset();
         assertThat(contents()).isEmpty();
+    }
+
+    @Test
+    void twoRolesThatActAsOneOwnerTakeOverFromEachOther() {
+        String owner = warehouse.newRole("owner");
+        String first = warehouse.newRole("first");
+        String second = warehouse.newRole("second");
+        warehouse.execute("""
+                GRANT USAGE, CREATE ON SCHEMA eth, amp TO %1$s; GRANT pg_signal_backend TO %1$s; GRANT %1$s TO %2$s, %3$s;
+                ALTER ROLE %2$s SET role = %1$s; ALTER ROLE %3$s SET role = %1$s""".formatted(owner, first, second));
+        TargetTable before = warehouse.open(warehouse.urlFor(first)).table(EVENTS);
+        export(before, REPLACE, 1, 2);
+        try (Writer frozen = before.claim(REPLACE);
+                var open = frozen.begin(new Correction.Reorg(2, 1))) {
+            open.write(notes(2, 2, "late"));
+            try (Writer writer = warehouse.open(warehouse.urlFor(second)).table(EVENTS).claim(REPLACE)) {
+                assertCommitted(load(writer, new Correction.Reorg(2, 1), 2, 2, "b"));
+            }
+        }
+        assertThat(contents()).isEqualTo("1a 2b");
     }
 
     @Test

@@ -13,7 +13,9 @@ import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -25,10 +27,12 @@ public final class PostgresCluster implements AutoCloseable {
 
     private final Path directory;
     private final Map<String, String> settings;
+    private final Path installation;
     private final int port;
     private EmbeddedPostgres running;
 
-    private PostgresCluster(Path directory, Map<String, String> settings) {
+    private PostgresCluster(Path directory, Map<String, String> settings, Path installation) {
+        this.installation = installation;
         this.directory = directory;
         this.settings = settings;
         port = freePort();
@@ -41,7 +45,26 @@ public final class PostgresCluster implements AutoCloseable {
     }
 
     public static PostgresCluster start(Path directory, Map<String, String> settings) {
-        return new PostgresCluster(directory, settings);
+        return start(directory, settings, null);
+    }
+
+    /** @param installation the folder above the server's {@code bin}, or null for the embedded server */
+    public static PostgresCluster start(Path directory, Map<String, String> settings, Path installation) {
+        return new PostgresCluster(directory, settings, installation);
+    }
+
+    /** The newest server that Debian's packages have installed, which unlike the embedded one has lz4. */
+    public static Optional<Path> installed() {
+        return IntStream.iterate(30, version -> version >= 13, version -> version - 1)
+                .mapToObj(version -> Path.of("/usr/lib/postgresql/" + version))
+                .filter(home -> Files.isExecutable(home.resolve("bin/initdb")))
+                .findFirst();
+    }
+
+    public boolean hasLz4() {
+        return database()
+                .query("SELECT unnest(enumvals) FROM pg_settings WHERE name = 'default_toast_compression'")
+                .contains("lz4");
     }
 
     public static int freePort() {
@@ -81,6 +104,9 @@ public final class PostgresCluster implements AutoCloseable {
                 .setPort(port)
                 .setPGStartupWait(PATIENCE)
                 .setServerConfig("synchronous_commit", "on");
+        if (installation != null) {
+            builder.setPgDirectoryResolver(_ -> installation.toFile()).setServerConfig("unix_socket_directories", "/tmp");
+        }
         settings.forEach(builder::setServerConfig);
         try {
             running = builder.start();
@@ -160,7 +186,7 @@ public final class PostgresCluster implements AutoCloseable {
             throw new UncheckedIOException(e);
         }
         startAgain();
-        return new PostgresCluster(copy, settings);
+        return new PostgresCluster(copy, settings, installation);
     }
 
     public void promote() {
