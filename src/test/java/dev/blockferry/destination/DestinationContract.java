@@ -20,6 +20,8 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -64,7 +66,7 @@ public abstract class DestinationContract extends OwnershipContract {
 
     @Test
     void keywordsAndQuotesInNamesStayNames() {
-        Field[] columns = {field("from", TEXT), field("to", TEXT), field("localtime", TEXT), field("a\"b ?;'", TEXT)};
+        Field[] columns = {field("from", TEXT), field("to", TEXT), field("select", TEXT), field("a\"b ?;'", TEXT)};
         Layout layout = layout(Batches.schema(columns), ReorgPolicy.SOFT_DELETE);
         TargetTable order = destination.table(new Target("order", "acme/it's \\ \"odd\"", "order"));
         VectorSchemaRoot batch = batches.of(layout.schema(), List.of(List.of(1, "f", "t", "l", "q")));
@@ -79,21 +81,22 @@ public abstract class DestinationContract extends OwnershipContract {
         assertVerifies(order.rows(layout), batch);
     }
 
-    @Test
-    void namesThatDifferInCaseStayApartOrAreRefused() {
-        Field upper = field("Value", TEXT);
-        Field lower = field("value", TEXT);
-        Layout layout = layout(Batches.schema(upper, lower));
+    @ParameterizedTest
+    @CsvSource({"Value, value", "note, localtime"})
+    void namesThatSomeDestinationsMergeOrReserveWorkOrAreRefused(String first, String second) {
+        Field one = field(first, TEXT);
+        Field other = field(second, TEXT);
+        Layout layout = layout(Batches.schema(one, other));
         try {
-            export(table, layout, batches.of(layout.schema(), List.of(List.of(1, "upper", "lower"))), 1, 1);
+            export(table, layout, batches.of(layout.schema(), List.of(List.of(1, "one", "other"))), 1, 1);
         } catch (BlockferryException refusal) {
             assertThat(refusal.code()).isEqualTo(NAME_NOT_SUPPORTED);
-            assertThat(refusal.getMessage()).containsIgnoringCase("value");
+            assertThat(refusal.getMessage()).containsIgnoringCase(second);
             assertThat(warehouse.exists("events")).isFalse();
             return;
         }
-        assertHolds(upper, List.of("upper"));
-        assertHolds(lower, List.of("lower"));
+        assertHolds(one, List.of("one"));
+        assertHolds(other, List.of("other"));
     }
 
     @Test

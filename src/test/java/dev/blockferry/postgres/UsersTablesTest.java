@@ -204,7 +204,8 @@ class UsersTablesTest extends PostgresScenario {
         try (Writer frozen = before.claim(REPLACE);
                 var open = frozen.begin(new Correction.Reorg(2, 1))) {
             open.write(notes(2, 2, "late"));
-            try (Writer writer = warehouse.open(warehouse.urlFor(second)).table(EVENTS).claim(REPLACE)) {
+            try (Writer writer =
+                    warehouse.open(warehouse.urlFor(second)).table(EVENTS).claim(REPLACE)) {
                 assertCommitted(load(writer, new Correction.Reorg(2, 1), 2, 2, "b"));
             }
         }

@@ -3,6 +3,7 @@ package dev.blockferry.testing;
 import static org.awaitility.Awaitility.await;
 
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -11,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +31,7 @@ public final class PostgresCluster implements AutoCloseable {
     private final Map<String, String> settings;
     private final Path installation;
     private final int port;
-    private EmbeddedPostgres running;
+    private Closeable running;
 
     private PostgresCluster(Path directory, Map<String, String> settings, Path installation) {
         this.installation = installation;
@@ -98,18 +100,8 @@ public final class PostgresCluster implements AutoCloseable {
         if (running != null) {
             return;
         }
-        EmbeddedPostgres.Builder builder = EmbeddedPostgres.builder()
-                .setDataDirectory(directory)
-                .setCleanDataDirectory(false)
-                .setPort(port)
-                .setPGStartupWait(PATIENCE)
-                .setServerConfig("synchronous_commit", "on");
-        if (installation != null) {
-            builder.setPgDirectoryResolver(_ -> installation.toFile()).setServerConfig("unix_socket_directories", "/tmp");
-        }
-        settings.forEach(builder::setServerConfig);
         try {
-            running = builder.start();
+            running = installation == null ? startEmbedded() : startInstalled();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -196,6 +188,46 @@ public final class PostgresCluster implements AutoCloseable {
     @Override
     public void close() {
         stop();
+    }
+
+    private Closeable startEmbedded() throws IOException {
+        EmbeddedPostgres.Builder builder = EmbeddedPostgres.builder()
+                .setDataDirectory(directory)
+                .setCleanDataDirectory(false)
+                .setPort(port)
+                .setPGStartupWait(PATIENCE)
+                .setServerConfig("synchronous_commit", "on");
+        settings.forEach(builder::setServerConfig);
+        return builder.start();
+    }
+
+    private Closeable startInstalled() throws IOException {
+        if (Files.notExists(directory.resolve("PG_VERSION"))) {
+            run("initdb", "-U", TestPostgres.USER, "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync");
+        }
+        StringBuilder options = new StringBuilder("-h 127.0.0.1 -k '' -F -p " + port);
+        settings.forEach((name, value) -> options.append(" -c %s='%s'".formatted(name, value)));
+        run("pg_ctl", "start", "-w", "-l", directory.resolve("log").toString(), "-o", options.toString());
+        ProcessHandle postmaster = postmaster();
+        Runtime.getRuntime().addShutdownHook(new Thread(postmaster::destroy));
+        return () -> {
+            if (Files.exists(pidFile())) {
+                run("pg_ctl", "stop", "-w", "-m", "fast", "-t", Long.toString(PATIENCE.toSeconds()));
+            }
+        };
+    }
+
+    private void run(String program, String... arguments) throws IOException {
+        // PostgreSQL refuses to run as root.
+        boolean root = System.getProperty("user.name").equals("root");
+        List<String> command = new ArrayList<>(root ? List.of("unshare", "-U") : List.of());
+        command.addAll(List.of(installation.resolve("bin").resolve(program).toString(), "-D", directory.toString()));
+        command.addAll(List.of(arguments));
+        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+        String output = process.inputReader().readAllAsString();
+        if (process.onExit().join().exitValue() != 0) {
+            throw new IOException(command + " failed: " + output);
+        }
     }
 
     private Path pidFile() {
