@@ -1,0 +1,72 @@
+package dev.blockferry.bench;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** Measures the whole product through its API. A wrong row fails the run; a missed target is only reported. */
+@Command(
+        name = "bench/run",
+        mixinStandardHelpOptions = true,
+        showDefaultValues = true,
+        description = "Measures Blockferry beside pre-encoded COPY, on a private PostgreSQL server. Needs Linux.")
+public final class Benchmark implements Callable<Integer> {
+    enum Scenario {
+        LOGS(rig -> Backfill.run(rig, "logs")),
+        TRANSACTIONS(rig -> Backfill.run(rig, "transactions")),
+        TENFOLD(Sizes::tenfold),
+        ROW_GROUP(Sizes::rowGroup),
+        HUGE_BLOCK(Sizes::hugeBlock),
+        LATE_START(Head::lateStart),
+        LATENCY(Head::latency),
+        IDLE(Head::idle),
+        RETIRE(Head::retire),
+        VERIFY(Backfill::verify);
+
+        private final Measurement measurement;
+
+        Scenario(Measurement measurement) {
+            this.measurement = measurement;
+        }
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+    }
+
+    private interface Measurement {
+        void run(Rig rig) throws Exception;
+    }
+
+    @Parameters(
+            paramLabel = "SCENARIO",
+            showDefaultValue = CommandLine.Help.Visibility.NEVER,
+            description = "Any of ${COMPLETION-CANDIDATES}; all by default.")
+    private List<Scenario> scenarios = List.of(Scenario.values());
+
+    @Mixin
+    private Options options;
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Benchmark()).execute(arguments));
+    }
+
+    @Override
+    public Integer call() throws Exception {
+        for (Scenario scenario : scenarios) {
+            try (Rig rig = new Rig(options)) {
+                if (scenario == scenarios.getFirst()) {
+                    Report.line("%s", rig.describe());
+                }
+                Report.line("%n## %s", scenario);
+                scenario.measurement.run(rig);
+            }
+        }
+        return 0;
+    }
+}

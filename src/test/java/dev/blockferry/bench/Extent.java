@@ -1,0 +1,31 @@
+package dev.blockferry.bench;
+
+import dev.blockferry.columnar.ParquetFile;
+import dev.blockferry.rows.Blocks;
+import dev.blockferry.storage.Folder;
+import dev.blockferry.storage.Storage;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** How much a table holds. */
+record Extent(String name, long rows, long lastBlock) {
+    /** Of a table whose files lie directly in its folder and do not overlap. */
+    static Extent read(Path dataset, String table) throws IOException {
+        Path path = dataset.resolve(table).toRealPath();
+        try (Storage storage = Storage.local(path)) {
+            Folder folder = storage.open(path.toString());
+            List<ParquetFile> files = folder.files().stream()
+                    .map(file -> ParquetFile.read(folder, file, List.of(Blocks.COLUMN)))
+                    .toList();
+            return new Extent(
+                    table,
+                    files.stream().mapToLong(ParquetFile::rows).sum(),
+                    files.stream()
+                            .flatMap(file -> file.blocks().stream())
+                            .mapToLong(blocks -> blocks.last())
+                            .max()
+                            .orElseThrow());
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.blockferry.bench;
+
+import dev.blockferry.amp.Density;
+import dev.blockferry.amp.SyntheticRows;
+import dev.blockferry.amp.SyntheticTable;
+import dev.blockferry.columnar.ParquetOutput;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** Inputs that are large in one way or another. */
+final class Sizes {
+    private static final int ROW_BYTES = 512;
+    private static final int ROWS_PER_MEGABYTE = (1 << 20) / ROW_BYTES;
+
+    private Sizes() {}
+
+    static void tenfold(Rig rig) throws Exception {
+        Path once = EvmData.synthetic(rig, "logs", 1);
+        Path tenTimes = EvmData.synthetic(rig, "logs", 10);
+        String small = rig.register(once);
+        String large = rig.register(tenTimes);
+        Extent fewer = Extent.read(once, "logs");
+        Extent more = Extent.read(tenTimes, "logs");
+        Map<String, List<Cost>> costs = rig.race(Map.of(
+                "logs", () -> rig.export(small, fewer, Map.of()).cost(),
+                "logs, ten times", () -> rig.export(large, more, Map.of()).cost()));
+        Report.target(
+                more.rows() + " rows / " + fewer.rows(),
+                Report.ratio(costs.get("logs, ten times"), costs.get("logs"), Cost::wall),
+                11);
+        reportMemory(rig);
+    }
+
+    /** A row group that was decoded once for each microbatch would show as several times the CPU. */
+    static void rowGroup(Rig rig) throws Exception {
+        long megabytes = rig.options.scaled(512);
+        Extent table = new Extent("events", megabytes * ROWS_PER_MEGABYTE, megabytes - 1);
+        String usual = incompressible(rig, "groups", table, ParquetOutput.Options.DEFAULT);
+        String whole =
+                incompressible(rig, "group", table, new ParquetOutput.Options(Long.MAX_VALUE, Integer.MAX_VALUE));
+        Map<String, List<Cost>> costs = rig.race(Map.of(
+                "row groups of 32 MB", () -> rig.export(usual, table, Map.of()).cost(),
+                "one row group", () -> rig.export(whole, table, Map.of()).cost()));
+        Report.target(
+                "our CPU for one row group of " + megabytes + " MB / for small ones",
+                Report.ratio(costs.get("one row group"), costs.get("row groups of 32 MB"), Cost::clientCpu),
+                1.5);
+        reportMemory(rig);
+        rig.verify(rig.export(whole, table, Map.of()).job());
+    }
+
+    static void hugeBlock(Rig rig) throws Exception {
+        long megabytes = rig.options.scaled(1024);
+        Extent table = new Extent("events", megabytes * ROWS_PER_MEGABYTE, 0);
+        Rig.Export export =
+                rig.export(incompressible(rig, "block", table, ParquetOutput.Options.DEFAULT), table, Map.of());
+        Report.costs("one block of " + megabytes + " MB, cold", List.of(export.cost()));
+        reportMemory(rig);
+        rig.verify(export.job());
+    }
+
+    private static String incompressible(Rig rig, String name, Extent table, ParquetOutput.Options groups)
+            throws IOException {
+        Density density = Density.each(Math.toIntExact(table.rows() / (table.lastBlock() + 1)));
+        return rig.register(rig.cached(
+                name + "-" + table.rows(),
+                folder -> new SyntheticTable(folder.resolve(table.name()), SyntheticRows.minimal(ROW_BYTES), 0, density)
+                        .rowGroups(groups)
+                        .extend(table.lastBlock())));
+    }
+
+    private static void reportMemory(Rig rig) {
+        Report.line("peak resident memory of the process: %d MB", rig.peakMegabytes());
+    }
+}
