@@ -2,6 +2,7 @@
  * Decides what needs a person's attention.
  *
  * @typedef {{job: Job, progress: JobProgress}} Export
+ * @typedef {TableReport & {kind: OperationKind}} Audit one operation on one table
  * @typedef {object} Finding
  * @property {'bad' | 'warn'} tone
  * @property {string} title
@@ -11,7 +12,7 @@
  * @typedef {Finding & {job?: Job, tables: string[]}} Problem
  */
 
-/** @import {Job, JobProgress, Operation, TableProgress, Worker} from 'blockferry-wire' */
+/** @import {Job, JobProgress, Operation, OperationKind, TableProgress, TableReport, Worker} from 'blockferry-wire' */
 import { count, duration, number, secondsSince, words } from './format.js';
 import { isActive, isStopping } from './states.js';
 
@@ -41,7 +42,8 @@ export function findProblems(exports, operations, workers) {
     const own = operations.filter((operation) => operation.job_id === job.id);
     const findings = Object.entries(progress.tables).flatMap(([name, table]) => {
       const ofRun = isTakenOver(job, table, exports) ? null : inRun(job, table);
-      return [ofRun, inOperations(name, own)].filter((found) => found !== null).map((found) => ({ name, found }));
+      const audits = own.filter(({ tables }) => Object.hasOwn(tables, name)).map(({ kind, tables }) => ({ kind, ...tables[name] }));
+      return [ofRun, openDifferences(audits), inLatestAudit(audits)].filter((found) => found !== null).map((found) => ({ name, found }));
     });
     for (const alike of Map.groupBy(findings, ({ found }) => found.title + found.message).values()) {
       problems.push({ ...alike[0].found, job, tables: alike.map(({ name }) => name) });
@@ -87,20 +89,31 @@ function inRun(job, table) {
   return null;
 }
 
-/** What the table's latest operation says, passing over those that have decided nothing. @param {string} name @param {Operation[]} operations @returns {Finding | null} */
-function inOperations(name, operations) {
-  for (const { kind, tables } of operations) {
-    const report = tables[name];
-    if (report?.error && report.state !== 'STOPPED') {
-      const title = `${words(kind)} ${report.state === 'FAILED' ? 'failed' : 'is retrying'}`;
-      return { ...warning(title, report.error.error_message), code: report.error.error_code };
-    }
-    if (kind === 'verify' && report?.equal === false) {
-      const ranges = `${report.truncated ? 'more than ' : ''}${count(report.differences.length, 'block range')}`;
-      return { tone: 'bad', title: 'Differs from the source', message: `Verify found differences in ${ranges}. Repair rewrites only those.` };
-    }
-    if (report?.state === 'COMPLETED') {
+/** @param {Audit[]} audits newest first @returns {Finding | null} */
+function inLatestAudit([latest]) {
+  if (!latest?.error || latest.state === 'STOPPED') {
+    return null;
+  }
+  const title = `${words(latest.kind)} ${latest.state === 'FAILED' ? 'failed' : 'is retrying'}`;
+  return { ...warning(title, latest.error.error_message), code: latest.error.error_code };
+}
+
+/** A difference stands until a later operation has been through its blocks. @param {Audit[]} audits newest first @returns {Finding | null} */
+function openDifferences(audits) {
+  /** @type {Audit[]} */
+  const later = [];
+  const isOpen = (/** @type {{start_block?: number | null, end_block?: number | null}} */ range) =>
+    !later.some((audit) => (audit.start_block ?? Infinity) <= (range.start_block ?? 0) && (range.end_block ?? 0) <= (audit.end_block ?? -1));
+  for (const audit of audits) {
+    if (audit.kind === 'reset' && audit.state === 'COMPLETED') {
       return null;
+    }
+    if (audit.kind === 'verify' && (audit.truncated ? isOpen(audit) : audit.differences.some(isOpen))) {
+      const ranges = audit.truncated ? 'many block ranges' : count(audit.differences.filter(isOpen).length, 'block range');
+      return { tone: 'bad', title: 'Differs from the source', message: `Verify found differences in ${ranges}. Repair rewrites only what differs.` };
+    }
+    if (audit.state === 'COMPLETED') {
+      later.push(audit);
     }
   }
   return null;

@@ -8,7 +8,8 @@ import { openDialog } from './dialog.js';
 export function providerTestDialog(name) {
   async function run() {
     const { checks } = await testProvider(name);
-    return h('ul', {}, checks.map((check) =>
+    const failedFirst = checks.toSorted((a, b) => Number(a.passed) - Number(b.passed));
+    return h('ul', {}, failedFirst.map((check) =>
       h('li', { class: 'entry' },
         h('div', { class: 'row' }, check.passed ? badge('good', 'Passed') : badge('bad', 'Failed'), h('h3', {}, words(check.name))),
         h('p', { class: 'muted' }, check.detail))));

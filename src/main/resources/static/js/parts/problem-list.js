@@ -12,7 +12,7 @@ export function problemList(problems, { linked }) {
         code && h('code', {}, code),
         linked && job && h('a', { class: 'push', href: `#/jobs/${job.id}` }, `Job ${job.id} · ${route(job.descriptor)}`)),
       h('p', {}, problem.message),
-      problem.title === 'Failed' && h('small', {}, 'It will not retry. Remove the cause, then run the job again.'),
+      problem.title === 'Failed' && h('small', {}, 'It will not retry. Remove the cause, then export the table again.'),
       problem.retryAt && h('small', {}, nextRetry(problem.retryAt)));
   }));
 }
