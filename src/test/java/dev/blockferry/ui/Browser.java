@@ -1,0 +1,197 @@
+package dev.blockferry.ui;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.blockferry.job.Export;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.awaitility.core.ConditionFactory;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Dimension;
+import org.openqa.selenium.WebDriverException;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.WindowType;
+import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.chrome.ChromeDriverService;
+import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.logging.LogEntry;
+import org.openqa.selenium.logging.LogType;
+import org.openqa.selenium.logging.LoggingPreferences;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Headless Chromium, driven as a person would: by the captions of buttons and the labels of fields. */
+final class Browser implements AutoCloseable {
+    /** Warns that it has no bindings for this Chromium's DevTools, which nothing here needs. Held, or it is collected. */
+    private static final Logger SELENIUM_LOG = Logger.getLogger("org.openqa.selenium");
+
+    private final ChromeDriver driver;
+
+    Browser(Path profile) {
+        SELENIUM_LOG.setLevel(Level.SEVERE);
+        // With both programs named, Selenium does not run its manager, which would download them.
+        ChromeDriverService service = new ChromeDriverService.Builder()
+                .usingDriverExecutable(program("chromedriver"))
+                .withTimeout(Duration.ofMinutes(2))
+                .build();
+        ChromeOptions options = new ChromeOptions()
+                .setBinary(program("chromium"))
+                .addArguments(
+                        "--headless",
+                        "--disable-gpu",
+                        "--disable-quic",
+                        "--no-first-run",
+                        "--disable-background-networking",
+                        "--disable-component-update",
+                        "--disable-sync",
+                        "--disable-dev-shm-usage",
+                        "--no-proxy-server",
+                        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+                        "--window-size=1280,1000",
+                        "--user-data-dir=" + profile);
+        if (System.getProperty("user.name").equals("root")) {
+            options.addArguments("--no-sandbox");
+        }
+        LoggingPreferences logs = new LoggingPreferences();
+        logs.enable(LogType.BROWSER, Level.WARNING);
+        logs.enable(LogType.PERFORMANCE, Level.ALL);
+        options.setCapability(ChromeOptions.LOGGING_PREFS, logs);
+        driver = new ChromeDriver(service, options);
+    }
+
+    /** Opens the page in a tab that has no token and no logs. */
+    void openAfresh(String url) {
+        String used = driver.getWindowHandle();
+        String fresh = driver.switchTo().newWindow(WindowType.TAB).getWindowHandle();
+        driver.switchTo().window(used).close();
+        driver.switchTo().window(fresh);
+        consoleMessages();
+        requestedUrls();
+        driver.get(url);
+    }
+
+    void click(String caption) {
+        act(() -> within().findElement(
+                        By.xpath(".//*[self::button or self::a or self::summary or self::label][normalize-space()='%s']"
+                                .formatted(caption)))
+                .click());
+    }
+
+    void type(String label, String text) {
+        act(() -> {
+            field(label).clear();
+            field(label).sendKeys(text);
+        });
+    }
+
+    void choose(String label, String caption) {
+        act(() -> field(label)
+                .findElement(By.xpath("option[.='%s']".formatted(caption)))
+                .click());
+    }
+
+    /** Clicks the button that ends a dialog, and waits until the dialog is gone. */
+    void confirm(String caption) {
+        click(caption);
+        patiently().untilAsserted(() -> assertThat(texts("dialog")).isEmpty());
+    }
+
+    WebElement field(String label) {
+        WebElement caption = within().findElement(By.xpath(".//label[.='%s']".formatted(label)));
+        return driver.findElement(By.id(caption.getDomAttribute("for")));
+    }
+
+    /** Waits until the first element that the selector finds shows all of the parts. */
+    void sees(String selector, String... parts) {
+        patiently()
+                .untilAsserted(() -> assertThat(texts(selector))
+                        .as("%s on a page that reads:%n%s", selector, texts("body"))
+                        .first(STRING)
+                        .contains(parts));
+    }
+
+    void seesNo(String selector) {
+        patiently().untilAsserted(() -> assertThat(texts(selector)).isEmpty());
+    }
+
+    List<String> texts(String selector) {
+        return ((List<?>) run("return [...document.querySelectorAll(arguments[0])].map(e => e.innerText)", selector))
+                .stream().map(text -> text.toString().replaceAll("\\s+", " ")).toList();
+    }
+
+    Object run(String script, Object... arguments) {
+        return driver.executeScript(script, arguments);
+    }
+
+    void emulateWidth(int pixels) {
+        driver.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", pixels, "height", 800, "deviceScaleFactor", 1, "mobile", false));
+    }
+
+    void minimize() {
+        driver.manage().window().minimize();
+    }
+
+    void restore() {
+        driver.manage().window().setSize(new Dimension(1280, 1000));
+    }
+
+    /** Warnings and errors since the last call. */
+    List<String> consoleMessages() {
+        return log(LogType.BROWSER);
+    }
+
+    /** Since the last call. */
+    List<String> requestedUrls() {
+        return log(LogType.PERFORMANCE).stream()
+                .map(entry -> JsonMapper.shared().readTree(entry).get("message"))
+                .filter(event -> event.get("method").asString().equals("Network.requestWillBeSent"))
+                .map(event -> event.at("/params/request/url").asString())
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        driver.quit();
+    }
+
+    private List<String> log(String type) {
+        return driver.manage().logs().get(type).getAll().stream()
+                .map(LogEntry::getMessage)
+                .toList();
+    }
+
+    private WebElement within() {
+        return driver.findElements(By.cssSelector("body, dialog")).getLast();
+    }
+
+    private static void act(Runnable action) {
+        patiently().ignoreExceptionsInstanceOf(WebDriverException.class).untilAsserted(action::run);
+    }
+
+    private static ConditionFactory patiently() {
+        return Export.patiently().pollInterval(Duration.ofMillis(200));
+    }
+
+    private static File program(String name) {
+        Optional<Path> found = Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
+                .map(folder -> Path.of(folder, name))
+                .filter(Files::isExecutable)
+                .findFirst();
+        assumeTrue(
+                found.isPresent() || System.getenv("BLOCKFERRY_TEST_REQUIRE_TOOLS") != null,
+                name + " is not on the PATH");
+        return found.orElseThrow(() -> new AssertionError(name + " is not on the PATH"))
+                .toFile();
+    }
+}

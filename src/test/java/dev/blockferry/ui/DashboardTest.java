@@ -1,0 +1,349 @@
+package dev.blockferry.ui;
+
+import static dev.blockferry.job.Export.EVENTS;
+import static dev.blockferry.job.Export.fields;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.blockferry.amp.SyntheticTable;
+import dev.blockferry.job.Export;
+import dev.blockferry.testing.ApiClient;
+import dev.blockferry.testing.Service;
+import dev.blockferry.testing.TcpProxy;
+import dev.blockferry.testing.TestPostgres;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DashboardTest {
+    private static final String ADMIN_TOKEN = "admin-token-for-tests";
+    private static final String READ_TOKEN = "read-token-for-tests";
+    private static final String MARKUP = "<img src=x onerror=alert(1)>";
+
+    private static final String TABLES = ".progress-table";
+    private static final String PROBLEMS = "[aria-label=Problems]";
+    private static final String LATEST_OPERATION = "[aria-label=Operations] article";
+    private static final String STATUS = "main [role=status]";
+
+    @TempDir
+    static Path folder;
+
+    @AutoClose
+    static Browser browser;
+
+    @AutoClose
+    static Service service;
+
+    private static ApiClient api;
+    private static TestPostgres warehouse;
+
+    /** The browser's way to the service, which a test can cut. */
+    private TcpProxy network;
+
+    private String expectedFailure = "none";
+
+    @BeforeAll
+    static void start() {
+        browser = new Browser(folder.resolve("profile"));
+        warehouse = TestPostgres.newDatabase();
+        service = Service.role("solo")
+                .database(TestPostgres.newDatabase())
+                .folder(folder)
+                .set("BLOCKFERRY_AUTH_ADMIN_TOKEN", ADMIN_TOKEN)
+                .set("BLOCKFERRY_AUTH_READ_TOKEN", READ_TOKEN)
+                .start();
+        api = service.withToken(ADMIN_TOKEN);
+    }
+
+    @BeforeEach
+    void openDashboard() {
+        network = TcpProxy.to("127.0.0.1", service.port());
+        browser.openAfresh(origin());
+    }
+
+    @AfterEach
+    void loggedNoErrorAndAskedNoOtherOrigin() {
+        try {
+            assertThat(browser.consoleMessages())
+                    .allMatch(message ->
+                            message.matches(".*Failed to load resource: .*(%s).*".formatted(expectedFailure)));
+            assertThat(browser.requestedUrls()).isNotEmpty().allMatch(url -> url.startsWith(origin()));
+        } finally {
+            network.close();
+            api.get("/jobs")
+                    .ok()
+                    .get("jobs")
+                    .forEach(job -> api.put("/jobs/%s/stop?force=true".formatted(job.get("id")))
+                            .ok());
+            api.delete("/jobs").ok();
+        }
+    }
+
+    @Test
+    void anExportIsCreatedWatchedVerifiedRepairedStoppedAndReset() {
+        Export export = new Export(api, folder, warehouse);
+        SyntheticTable chain = export.chain().extend(49);
+        export.register("1.0.0");
+        signIn(ADMIN_TOKEN);
+        browser.sees("main", "No exports yet");
+
+        beginExport(export);
+        browser.click("Dry run");
+        browser.click("SQL that it would run first");
+        browser.sees("dialog", "This export can run", "source head 49", "CREATE TABLE");
+        assertThat(api.get("/jobs").ok().get("jobs")).isEmpty();
+        browser.confirm("Start export");
+        browser.sees(TABLES, "Following", "Block 49", "150");
+        chain.reorg(48, 59, "b");
+        browser.sees(TABLES, "Block 59");
+        browser.sees("[aria-label=Reorgs] tbody", "events 48 2 blocks 6");
+        browser.sees("[aria-label=Events]", "by admin-token");
+
+        export.execute("DELETE FROM $.events WHERE _block_num = 7");
+        operate("Verify");
+        browser.sees(LATEST_OPERATION, "Differs", "180 rows in the source, 177 in the destination", "7 3 0 0");
+        browser.click("Repair");
+        browser.type("From block", "8");
+        browser.confirm("Repair");
+        browser.sees(LATEST_OPERATION, "Nothing to repair");
+        browser.sees(PROBLEMS, "Differs from the source: events");
+        operate("Repair");
+        browser.sees(LATEST_OPERATION, "Repaired");
+        browser.seesNo(PROBLEMS);
+        export.assertHolds(chain);
+
+        browser.click("Stop");
+        browser.confirm(browser.texts("dialog h2").getFirst());
+        browser.sees(STATUS, "Stopped");
+
+        browser.click("Reset");
+        browser.click("Delete all rows");
+        assertThat(browser.texts("dialog input:invalid")).hasSize(1);
+        export.assertHolds(chain);
+        browser.type("Type %s to confirm".formatted(export.name()), export.name());
+        browser.confirm("Delete all rows");
+        browser.sees(LATEST_OPERATION, "Emptied");
+        assertThat(export.storedRows(EVENTS)).isEmpty();
+    }
+
+    @Test
+    void aTableIsAdoptedAndThenContinuedUnderANewVersion() {
+        Export export = new Export(api, folder, warehouse);
+        SyntheticTable chain = export.chain().extend(29);
+        export.complete("end_block", 9);
+        export.execute("CREATE TABLE $.filled AS TABLE $.events");
+        signIn(ADMIN_TOKEN);
+
+        beginExport(export);
+        browser.click("Rename, choose columns or adopt");
+        browser.type("Name in the destination", "filled");
+        browser.type("Adopt through block", " 9 ");
+        browser.type("Start block", "1,000");
+        browser.type("End block", "19");
+        expectedFailure = "status of 400";
+        browser.click("Start export");
+        browser.sees("dialog", "ADBC_START_AFTER_END_BLOCK", "1000");
+        browser.type("Start block", "");
+        browser.confirm("Start export");
+        browser.sees(TABLES, "as filled", "Completed", "Block 19", " 30 ");
+
+        export.register("2.0.0");
+        browser.click("Run again");
+        browser.choose("Dataset", "acme/%s@2.0.0".formatted(export.name()));
+        browser.type("End block", "latest");
+        browser.click("Dry run");
+        browser.sees("dialog", "DATASET_VERSION_CHANGED");
+        browser.choose("On a new dataset version", "Continue, adding new columns");
+        browser.confirm("Start export");
+        browser.sees(TABLES, "as filled", "Completed", "Block 29");
+        export.assertHolds("filled", chain, 0, 29);
+    }
+
+    @Test
+    void aFailureComesFirstAndItsMarkupStaysText() {
+        Export export = new Export(api, folder, warehouse);
+        export.chain().extend(9);
+        export.execute("CREATE SCHEMA $; CREATE TABLE $.\"%s\" AS SELECT 1 AS other".formatted(MARKUP));
+        long job = export.start("table_options", Map.of(EVENTS, fields("target_name", MARKUP)));
+        export.awaitStatus("FATAL");
+        String code = export.table().at("/error/error_code").asString();
+        String message = export.table().at("/error/error_message").asString();
+        assertThat(message).contains(MARKUP);
+        signIn(ADMIN_TOKEN);
+
+        browser.sees(PROBLEMS, "Failed: events", code, message);
+        assertThat(browser.run("return document.title")).isEqualTo("1 problem · Blockferry");
+        browser.click("Job %d · acme/%s@1.0.0 → %2$s".formatted(job, export.name()));
+        browser.sees(TABLES, "as " + MARKUP);
+        browser.sees("[aria-label=Events]", message);
+        assertThat(browser.texts("main img")).isEmpty();
+
+        browser.click("Delete");
+        expectedFailure = "status of 404";
+        browser.confirm("Delete job");
+        browser.sees("main", "No exports yet");
+    }
+
+    @Test
+    void anUnreachableDestinationShowsItsNextRetryAndFailsItsTest() {
+        try (TcpProxy route = TcpProxy.to(warehouse)) {
+            Export export = new Export(api, folder, warehouse, route.inFrontOf(warehouse));
+            export.chain().extend(9);
+            route.refuse();
+            export.start();
+            signIn(ADMIN_TOKEN);
+            browser.sees(PROBLEMS, "Retrying: events", "DESTINATION_UNREACHABLE", "Next retry");
+
+            browser.click("Providers");
+            String row = "tr[data-key=%s]".formatted(export.name());
+            browser.sees(row, "PostgreSQL");
+            assertThat(browser.texts("main").getFirst()).doesNotContain(TestPostgres.PASSWORD);
+            browser.run("document.querySelector(arguments[0]).click()", row + " button");
+            browser.sees("dialog", "Failed Connection");
+            route.restore();
+            browser.click("Test again");
+            browser.sees("dialog", "Passed Connection");
+            browser.confirm("Close");
+
+            browser.click("Exports");
+            browser.sees(STATUS, "No problems");
+        }
+    }
+
+    @Test
+    void aWrongTokenIsRefusedAndTheReadTokenGetsNoWriteControls() {
+        Export export = new Export(api, folder, warehouse);
+        export.chain().extend(9);
+        export.start();
+        signIn("wrong");
+        browser.sees("main", "The bearer token is not valid");
+        assertThat(browser.consoleMessages()).isNotEmpty().allMatch(message -> message.contains("status of 401"));
+
+        signIn("Bearer " + READ_TOKEN + " ");
+        browser.sees("header", "Read only", "read-token");
+        browser.emulateWidth(360);
+        Map.of("Exports", "Following", "Providers", "PostgreSQL", "Datasets", "1.0.0", "Workers", "Alive")
+                .forEach((section, content) -> {
+                    browser.click(section);
+                    assertReadOnlyAndFitsTheScreen(content);
+                });
+        browser.run("location.hash = arguments[0]", export.path());
+        assertReadOnlyAndFitsTheScreen("Settings");
+
+        browser.click("Sign out");
+        browser.sees("main", "Sign in");
+        assertThat(browser.run("return sessionStorage.length + localStorage.length"))
+                .isEqualTo(0L);
+    }
+
+    @Test
+    void refreshesLeaveFocusSelectionAndFormsAloneAndOutlastAnOutage() {
+        Export export = new Export(api, folder, warehouse);
+        SyntheticTable chain = export.chain().extend(9);
+        export.start();
+        signIn(ADMIN_TOKEN);
+        browser.sees(TABLES, "Block 9");
+
+        browser.run(
+                "const link = document.querySelector('main h2 a'); link.focus(); getSelection().selectAllChildren(link)");
+        chain.extend(19);
+        browser.sees(TABLES, "Block 19");
+        assertThat(browser.run("return getSelection().toString()"))
+                .isEqualTo(browser.run("return document.activeElement.textContent"))
+                .isEqualTo("acme/%s@1.0.0 → %1$s".formatted(export.name()));
+
+        browser.click("New export");
+        browser.type("Start block", "12");
+        expectedFailure = "net::ERR_";
+        network.refuse();
+        browser.sees("#connection", "Blockferry does not answer", "What you see is from");
+        chain.extend(29);
+        network.restore();
+        browser.sees(TABLES, "Block 29");
+        browser.seesNo("#connection *");
+        assertThat(browser.run("return document.activeElement.value")).isEqualTo("12");
+    }
+
+    @Test
+    void aHiddenTabAsksNothingAndCatchesUpWhenShown() {
+        Export export = new Export(api, folder, warehouse);
+        SyntheticTable chain = export.chain().extend(9);
+        export.start();
+        signIn(ADMIN_TOKEN);
+        browser.sees(TABLES, "Block 9");
+
+        browser.minimize();
+        Export.patiently().until(() -> browser.run("return document.hidden").equals(true));
+        chain.extend(19);
+        Export.patiently()
+                .during(Duration.ofSeconds(4))
+                .until(() -> browser.requestedUrls().isEmpty());
+        browser.restore();
+        browser.sees(TABLES, "Block 19");
+    }
+
+    /** These take minutes to arise, so the page's rules are given a real reply with one field changed. */
+    @Test
+    void silentTroubleCountsAsAProblem() {
+        Export export = new Export(api, folder, warehouse);
+        export.chain().extend(9);
+        export.start();
+        export.awaitTable(EVENTS, table -> table.path("state").asString().equals("FOLLOWING"));
+        String longAgo = Instant.now().minus(Duration.ofHours(1)).toString();
+
+        assertThat(problems(export, true, Map.of())).isEqualTo(List.of());
+        assertThat(problems(export, false, Map.of())).isEqualTo(List.of("No worker is alive"));
+        assertThat(problems(export, true, Map.of("state", "SOURCE_BEHIND"))).isEqualTo(List.of("Source behind"));
+        assertThat(problems(export, true, Map.of("busy_since", longAgo))).isEqualTo(List.of("Stalled"));
+        assertThat(problems(export, true, Map.of("seconds_behind", 3600))).isEqualTo(List.of("Lagging"));
+        assertThat(problems(export, true, Map.of("seconds_behind", 3600, "state", "CATCHING_UP")))
+                .isEqualTo(List.of());
+        assertThat(problems(export, true, Map.of("source_advanced_at", longAgo)))
+                .isEqualTo(List.of("Source idle"));
+    }
+
+    private static Object problems(Export export, boolean workerAlive, Map<String, Object> changes) {
+        String script = """
+                const [job, progress] = [JSON.parse(arguments[0]), JSON.parse(arguments[1])];
+                Object.assign(progress.tables.events, arguments[2]);
+                return import('/js/problems.js').then(({ findProblems }) =>
+                    findProblems([{ job, progress }], [], [{ alive: arguments[3] }]).map(({ title }) => title));""";
+        return browser.run(
+                script, api.get(export.path()).text(), export.progress().toString(), changes, workerAlive);
+    }
+
+    private String origin() {
+        return "http://127.0.0.1:%d/".formatted(network.port());
+    }
+
+    private static void signIn(String token) {
+        browser.type("Token", token);
+        browser.click("Sign in");
+    }
+
+    private static void beginExport(Export export) {
+        browser.click("New export");
+        browser.choose("Dataset", "acme/%s@1.0.0".formatted(export.name()));
+        browser.choose("Provider", export.name());
+        browser.sees("dialog fieldset", EVENTS);
+    }
+
+    private static void operate(String verb) {
+        browser.click(verb);
+        browser.confirm(verb);
+    }
+
+    private static void assertReadOnlyAndFitsTheScreen(String content) {
+        browser.sees("main", content);
+        assertThat(browser.texts("main button:not([aria-pressed])")).isEmpty();
+        assertThat((Long) browser.run("return document.documentElement.scrollWidth"))
+                .isLessThanOrEqualTo(360);
+    }
+}
