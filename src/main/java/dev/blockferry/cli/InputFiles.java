@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.databind.ObjectMapper;
@@ -16,6 +18,9 @@ import tools.jackson.dataformat.toml.TomlMapper;
 /** Reads the small text files that commands are given; {@code -} is standard input. */
 final class InputFiles {
     private static final int MAX_MEBIBYTES = 16;
+    private static final Pattern LINE_END = Pattern.compile("\\r?\\n");
+    /** What text pasted from a page or a chat brings along, and an editor does not show. */
+    private static final Pattern LOOKALIKE = Pattern.compile("[\\r\\p{Zs}\\p{Cf}\\p{Pi}\\p{Pf}&&[^ ]]");
 
     private InputFiles() {}
 
@@ -44,16 +49,29 @@ final class InputFiles {
     }
 
     private static ObjectNode parse(String file, Terminal terminal, ObjectMapper mapper, String format, String hint) {
+        String text = text(file, terminal);
         try {
-            if (mapper.readTree(text(file, terminal)) instanceof ObjectNode object && !object.isEmpty()) {
+            if (mapper.readTree(text) instanceof ObjectNode object && !object.isEmpty()) {
                 return object;
             }
             throw CommandFailure.usage(file + " holds no settings in " + format + "." + hint);
         } catch (JacksonException e) {
             TokenStreamLocation at = e.getLocation();
             String place = at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
+            String advice = at == null ? hint : lookalike(text, at.getLineNr()).orElse(hint);
             throw CommandFailure.usage(
-                    file + " is not valid " + format + place + ": " + e.getOriginalMessage() + "." + hint);
+                    file + " is not valid " + format + place + ": " + e.getOriginalMessage() + "." + advice);
         }
+    }
+
+    private static Optional<String> lookalike(String text, int lineNumber) {
+        return LINE_END.splitAsStream(text)
+                .skip(Math.max(0, lineNumber - 1))
+                .limit(1)
+                .flatMap(line -> LOOKALIKE.matcher(line).results())
+                .findFirst()
+                .map(found ->
+                        " The line holds a " + Character.getName(found.group().codePointAt(0))
+                                + ". Retype it with plain spaces, quotes and line ends.");
     }
 }

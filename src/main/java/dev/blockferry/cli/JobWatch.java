@@ -1,19 +1,21 @@
 package dev.blockferry.cli;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
 /** Follows a job's progress, and turns how it ends into an exit code. */
 final class JobWatch {
-    private static final Set<String> SETTLED = Set.of("FOLLOWING", "COMPLETED", "FAILED");
-
     private final Session session;
     private final long id;
     private final Patience patience;
+    /** By table, the last block there was to export when the wait began. */
+    private final Map<String, Long> firstGoals = new HashMap<>();
+
     private JsonNode printed = MissingNode.getInstance();
 
     JobWatch(Session session, long id, Patience patience) {
@@ -50,11 +52,23 @@ final class JobWatch {
         return Patience.hasEnded(progress.path("job_status"));
     }
 
-    private static boolean hasSettled(JsonNode progress) {
-        return is(progress, "job_status", "RUNNING")
-                && progress.path("tables")
-                        .valueStream()
-                        .allMatch(table -> SETTLED.contains(Text.of(table.path("state"))));
+    private boolean hasSettled(JsonNode progress) {
+        boolean settled = is(progress, "job_status", "RUNNING");
+        for (var table : progress.path("tables").properties()) {
+            settled &= is(table.getValue(), "state", "FAILED") || hasCaughtUp(table.getKey(), table.getValue());
+        }
+        return settled;
+    }
+
+    /** The state alone does not say so: a following table may be waiting out a throttle or a commit interval. */
+    private boolean hasCaughtUp(String name, JsonNode table) {
+        long behind = table.path("blocks_behind").asLong(0);
+        long position = table.path("current_block").asLong(-1);
+        if (position >= 0 && table.hasNonNull("blocks_behind")) {
+            firstGoals.putIfAbsent(name, position + behind);
+        }
+        return is(table, "state", "FOLLOWING")
+                && (behind == 0 || position >= firstGoals.getOrDefault(name, Long.MAX_VALUE));
     }
 
     private static Exit outcome(JsonNode progress) {
@@ -84,8 +98,10 @@ final class JobWatch {
 
     private static Frame.Row row(String name, JsonNode table) {
         JsonNode goal = table.path(table.hasNonNull("end_block") ? "end_block" : "source_head");
-        boolean done =
-                is(table, "state", "COMPLETED") || (is(table, "state", "FOLLOWING") && !table.hasNonNull("end_block"));
+        boolean done = is(table, "state", "COMPLETED")
+                || (is(table, "state", "FOLLOWING")
+                        && !table.hasNonNull("end_block")
+                        && table.path("blocks_behind").asLong(0) == 0);
         boolean catchingUp = is(table, "state", "CATCHING_UP");
         return new Frame.Row(
                 name,

@@ -86,6 +86,12 @@ class CatalogCommandsTest {
                 .run("provider register bad -")
                 .fails(Exit.USAGE, "Duplicate key");
         shell.piping(toml + "shema = \"x\"\n").run("provider register bad -").fails(Exit.REFUSED, "shema");
+        shell.piping(toml + "user =\u00a0'x'")
+                .run("provider register bad -")
+                .fails(Exit.USAGE, "line 4", "NO-BREAK SPACE");
+        shell.piping(toml + "user = \u201cx\u201d")
+                .run("provider register bad -")
+                .fails(Exit.USAGE, "LEFT DOUBLE QUOTATION");
         shell.piping("#".repeat(17 << 20)).run("provider register bad -").fails(Exit.USAGE, "16 MiB");
 
         Shell.Result unquoted = shell.piping(toml + "password = hunter2\n").run("provider register bad -");

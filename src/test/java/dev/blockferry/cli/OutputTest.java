@@ -115,6 +115,23 @@ class OutputTest {
     }
 
     @Test
+    void aWaitEndsOnceTheBlocksThatItFirstSawAreCommittedThoughTheChainGrows() {
+        answer(200, "{\"descriptor\": {}}");
+        for (int block : List.of(100, 400, 500)) {
+            answer(200, """
+                    {"job_status": "RUNNING",
+                     "tables": {"a": {"state": "FOLLOWING", "current_block": %d, "blocks_behind": 400}}}""".formatted(block));
+        }
+
+        assertThat(shell.run("job wait 7 --json")
+                        .exits(Exit.OK)
+                        .json()
+                        .at("/tables/a/current_block")
+                        .asInt())
+                .isEqualTo(500);
+    }
+
+    @Test
     void theServersTextCannotDriveTheTerminal() {
         String error = "{\"error_code\": \"X\", \"error_message\": \"%s\"}".formatted(ATTACK);
         String progress = "{\"job_status\": \"FATAL\", \"tables\": {\"%s\": {\"error\": %s}}}".formatted(ATTACK, error);

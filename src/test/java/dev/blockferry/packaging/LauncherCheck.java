@@ -40,6 +40,11 @@ class LauncherCheck {
             assertThat(Program.start(folder, environment, link, "--version").exits(0))
                     .matches("blockferry \\d+\\.\\d+\\.\\d+\\S*\n");
         }
+        assertThat(folder.resolve("cache/blockferry")).isDirectoryRecursivelyContaining("glob:**/ready");
+        Files.writeString(folder.resolve("provider.toml"), "kind = postgres");
+        assertThat(Program.start(folder, environment, link, "provider", "register", "p", "provider.toml")
+                        .exits(2))
+                .contains("not valid TOML at line 1");
         assertThat(Program.start(folder, environment, link, "dataset", "inspect", "two words")
                         .exits(2))
                 .contains("'two words'");
