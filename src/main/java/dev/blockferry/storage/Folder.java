@@ -1,5 +1,6 @@
 package dev.blockferry.storage;
 
+import java.time.Instant;
 import dev.hardwood.InputFile;
 import java.util.List;
 
@@ -30,7 +31,7 @@ public interface Folder {
     InputFile open(StoredFile file);
 
     /** When the file came into the store, which a copy that keeps the modification time does not hide. */
-    java.time.Instant arrival(StoredFile file);
+    Instant arrival(StoredFile file);
 
     /** How many files it pays to read at once, given the latency of the store. */
     int parallelReads();

@@ -1,5 +1,6 @@
 package dev.blockferry.storage;
 
+import java.time.Instant;
 import java.util.Objects;
 import dev.hardwood.InputFile;
 import java.util.ArrayList;
@@ -100,7 +101,7 @@ record S3Folder(S3Store store, S3Location place) implements Folder {
     }
 
     @Override
-    public java.time.Instant arrival(StoredFile file) {
+    public Instant arrival(StoredFile file) {
         return file.modified();
     }
 

@@ -1,12 +1,13 @@
 package dev.blockferry.storage;
 
+import java.time.Instant;
 import dev.blockferry.error.BlockferryException;
 import dev.blockferry.source.SourceError;
 /**
  * @param name the path below the folder that listed it, with {@code /} between parts
  * @param version changes when the file is written again, and when it is copied without its modification time
  */
-public record StoredFile(String name, long size, String version, java.time.Instant modified) {
+public record StoredFile(String name, long size, String version, Instant modified) {
     static BlockferryException changed(String file) {
         return new BlockferryException(
                 SourceError.SOURCE_CHANGED,

@@ -1,0 +1,31 @@
+package dev.blockferry.storage;
+
+import java.util.concurrent.atomic.AtomicLong;
+import software.amazon.awssdk.core.interceptor.Context;
+import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
+import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
+import software.amazon.awssdk.services.s3.model.GetObjectResponse;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
+
+/** Counts what a client asks of S3. */
+final class S3Traffic implements ExecutionInterceptor {
+    final AtomicLong lists = new AtomicLong();
+    final AtomicLong keysListed = new AtomicLong();
+    final AtomicLong gets = new AtomicLong();
+    final AtomicLong bytes = new AtomicLong();
+
+    @Override
+    public void afterUnmarshalling(Context.AfterUnmarshalling context, ExecutionAttributes attributes) {
+        if (context.response() instanceof ListObjectsV2Response page) {
+            lists.incrementAndGet();
+            keysListed.addAndGet(page.contents().size());
+        } else if (context.response() instanceof GetObjectResponse object) {
+            gets.incrementAndGet();
+            bytes.addAndGet(object.contentLength());
+        }
+    }
+
+    void reset() {
+        java.util.stream.Stream.of(lists, keysListed, gets, bytes).forEach(counter -> counter.set(0));
+    }
+}
