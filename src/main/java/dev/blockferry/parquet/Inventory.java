@@ -105,24 +105,24 @@ record Inventory(long block, long neededFrom, List<Band> bands) {
             if (band.versions == then.versions) {
                 continue;
             }
-            List<Part> newcomers = band.newest <= then.newest
-                    ? List.of()
-                    : now.between(from, to).stream()
-                            .filter(part -> part.arrival() > then.newest)
-                            .toList();
+            List<Part> newcomers = band.newest <= then.newest ? List.of() : now.arrivedAfter(then.newest, from, to);
             long firstNew = newcomers.isEmpty() ? NONE : newcomers.getFirst().first();
-            long added = newcomers.stream().mapToLong(Part::versionHash).sum();
-            // No short sum can vouch for what pruning left of a band, so there the times of arrival decide.
-            boolean pruned = start > then.first;
-            boolean onlyGained = ((band.versions - added) & VERSION_BITS) == then.versions;
-            if (band.names != then.names && !pruned) {
-                balance += band.rows - then.rows;
-                if ((balance < 0 && newcomers.isEmpty()) || (balance != 0 && band.covered < then.covered)) {
-                    throw missing(location, then.first, last);
-                }
+            if (start > then.first) {
+                // No short sum can vouch for what pruning left of a band, so the times of arrival decide.
+                changedFrom = Math.min(changedFrom, firstNew);
+                continue;
             }
-            changedFrom =
-                    Math.min(changedFrom, pruned || onlyGained ? firstNew : i == 0 ? start : then.first);
+            // A file that is written again under its name may hold fewer rows than before.
+            boolean sameNames = band.names == then.names;
+            balance += sameNames ? Math.max(0, band.rows - then.rows) : band.rows - then.rows;
+            // Blocks above the head are not evidence to the engine, so they leave no hole.
+            boolean hasHole = band.covered + Math.max(0, last - now.reach()) < then.covered;
+            if (!sameNames && ((balance < 0 && newcomers.isEmpty()) || (balance != 0 && hasHole))) {
+                throw missing(location, then.first, last);
+            }
+            long added = newcomers.stream().mapToLong(Part::versionHash).sum();
+            boolean onlyGained = ((band.versions - added) & VERSION_BITS) == then.versions;
+            changedFrom = Math.min(changedFrom, onlyGained ? firstNew : i == 0 ? start : then.first);
         }
         return changedFrom == NONE ? Verdict.INTACT : new Verdict.Rewritten(changedFrom);
     }

@@ -49,8 +49,13 @@ final class Parts {
         return all.get(index);
     }
 
-    List<Part> between(int from, int to) {
-        return all.subList(from, to);
+    /** The greatest block of any part. */
+    long reach() {
+        return reach[all.size()];
+    }
+
+    List<Part> arrivedAfter(long time, int from, int to) {
+        return all.subList(from, to).stream().filter(part -> part.arrival() > time).toList();
     }
 
     /** How many begin at or below the block. */
@@ -65,7 +70,7 @@ final class Parts {
 
     Stream<Part> overlapping(BlockRange range) {
         int to = countThrough(range.last());
-        return between(Math.min(firstReaching(range.first()), to), to).stream()
+        return all.subList(Math.min(firstReaching(range.first()), to), to).stream()
                 .filter(part -> part.blocks().overlaps(range));
     }
 

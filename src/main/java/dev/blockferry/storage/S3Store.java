@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.ResponseInputStream;
+import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.http.apache5.Apache5HttpClient;
@@ -135,7 +136,8 @@ final class S3Store implements AutoCloseable {
                             .connectionTimeout(silenceLimit.dividedBy(2))
                             .socketTimeout(silenceLimit))
                     .overrideConfiguration(c -> c.retryStrategy(retries -> retries.maxAttempts(ATTEMPTS)))
-                    // Stored checksums cover whole objects, and some stores send them with a range too.
+                    // Checksums cover whole objects, not ranges, and some stores refuse the header that asks for one.
+                    .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                     .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
                     .forcePathStyle(Objects.requireNonNullElse(settings.pathStyle(), settings.endpoint() != null));
             if (settings.endpoint() != null) {

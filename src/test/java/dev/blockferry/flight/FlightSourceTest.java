@@ -1,5 +1,6 @@
 package dev.blockferry.flight;
 
+import dev.blockferry.amp.SyntheticRows;
 import static dev.blockferry.source.SourceError.SOURCE_CHANGED;
 import static dev.blockferry.source.SourceError.SOURCE_INVALID;
 import static dev.blockferry.source.SourceError.SOURCE_STALLED;
@@ -199,7 +200,7 @@ class FlightSourceTest {
     @Test
     void takesAFortyMegabyteMessageAndNamesTheSettingForOneOverTheLimit() {
         SyntheticTable wide = new SyntheticTable(
-                scratch.resolve("wide"), dev.blockferry.amp.SyntheticRows.minimal(40 << 20), 0, Density.each(1));
+                scratch.resolve("wide"), SyntheticRows.minimal(40 << 20), 0, Density.each(1));
         AmpFlightServer big = track(new AmpFlightServer(wide.extend(0), options -> options));
         FlightSettings limited =
                 new FlightSettings(big.url(), AmpFlightServer.DATASET, List.of("events"), () -> null, () -> null, 32);

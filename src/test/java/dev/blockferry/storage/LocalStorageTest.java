@@ -1,5 +1,6 @@
 package dev.blockferry.storage;
 
+import java.net.URI;
 import static dev.blockferry.source.SourceError.SOURCE_CHANGED;
 import static dev.blockferry.source.SourceError.SOURCE_INVALID;
 import static dev.blockferry.source.SourceError.SOURCE_NOT_ALLOWED;
@@ -85,7 +86,7 @@ class LocalStorageTest {
 
     @Test
     void comparesBucketsAndPrefixesWhole() {
-        S3Settings unused = new S3Settings(java.net.URI.create("http://127.0.0.1:1"), S3Server.REGION, null);
+        S3Settings unused = new S3Settings(URI.create("http://127.0.0.1:1"), S3Server.REGION, null);
         try (Storage s3 = new Storage(List.of("s3://lake/chain/", " s3://open"), unused)) {
             assertThat(s3.open("s3://lake/chain/eth/").location()).isEqualTo("s3://lake/chain/eth");
             assertThat(s3.open("s3://open").child("a/b").location()).isEqualTo("s3://open/a/b");

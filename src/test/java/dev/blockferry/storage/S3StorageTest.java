@@ -1,5 +1,7 @@
 package dev.blockferry.storage;
 
+import java.util.ArrayList;
+import org.awaitility.Awaitility;
 import static dev.blockferry.source.SourceError.SOURCE_CHANGED;
 import static dev.blockferry.source.SourceError.SOURCE_STALLED;
 import static dev.blockferry.source.SourceError.SOURCE_UNREACHABLE;
@@ -100,7 +102,7 @@ class S3StorageTest {
     }
 
     private List<String> idleMinute(Listing listing, String head) {
-        List<String> found = new java.util.ArrayList<>();
+        List<String> found = new ArrayList<>();
         for (long end = now + Duration.ofMinutes(1).toNanos(); now < end; ) {
             now += listing.pollInterval().toNanos();
             listing.poll(head).written().forEach(file -> found.add(file.name()));
@@ -171,7 +173,7 @@ class S3StorageTest {
             assertFails(() -> listing.poll(null), SOURCE_UNREACHABLE);
             proxy.restore();
 
-            org.awaitility.Awaitility.await().ignoreExceptions().until(() -> listing.poll(null).written().equals(List.of(listed)));
+            Awaitility.await().ignoreExceptions().until(() -> listing.poll(null).written().equals(List.of(listed)));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.blockferry.storage;
 
+import java.util.stream.Stream;
 import java.util.concurrent.atomic.AtomicLong;
 import software.amazon.awssdk.core.interceptor.Context;
 import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
@@ -26,6 +27,6 @@ final class S3Traffic implements ExecutionInterceptor {
     }
 
     void reset() {
-        java.util.stream.Stream.of(lists, keysListed, gets, bytes).forEach(counter -> counter.set(0));
+        Stream.of(lists, keysListed, gets, bytes).forEach(counter -> counter.set(0));
     }
 }
