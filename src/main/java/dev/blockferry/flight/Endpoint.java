@@ -55,8 +55,9 @@ final class Endpoint implements AutoCloseable {
 
     FlightInfo plan(String sql, Map<String, String> headers) {
         HeaderCallOption sent = headers(headers);
-        byte[] command =
-                Any.pack(CommandStatementQuery.newBuilder().setQuery(sql).build()).toByteArray();
+        byte[] command = Any.pack(
+                        CommandStatementQuery.newBuilder().setQuery(sql).build())
+                .toByteArray();
         try {
             return connection()
                     .client()

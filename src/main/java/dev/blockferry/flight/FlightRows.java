@@ -59,7 +59,10 @@ final class FlightRows implements RowStream {
         if (reply == null) {
             reply = chain.queries().rows(range, columns);
         }
-        if (bytes == 0 && !PlainTypes.ofTable(chain.queries().table(), reply.schema()).getFields().equals(columns.getFields())) {
+        if (bytes == 0
+                && !PlainTypes.ofTable(chain.queries().table(), reply.schema())
+                        .getFields()
+                        .equals(columns.getFields())) {
             throw new BlockferryException(
                     SourceError.SOURCE_CHANGED,
                     "The columns of table " + chain.queries().table() + " changed while it was being read.");
@@ -82,7 +85,7 @@ final class FlightRows implements RowStream {
         if (served.equals(proven)) {
             return;
         }
-        if (served.blocks().first() > range.first()
+        if (served.blocks().first() > Math.max(range.first(), chain.blocks().first())
                 || !served.network().equals(proven.network())
                 || !(chain.ancestry().check(chain.span().head(), served) instanceof Verdict.Intact)) {
             throw chain.ancestry().changed();

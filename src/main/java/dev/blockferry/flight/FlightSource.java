@@ -32,7 +32,9 @@ public final class FlightSource implements Source {
     @Override
     public List<TableRef> tables() {
         settings.tables().forEach(table -> queries(table).plan());
-        return settings.tables().stream().map(table -> new TableRef(table, null)).toList();
+        return settings.tables().stream()
+                .map(table -> new TableRef(table, null))
+                .toList();
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.blockferry.flight;
 import dev.blockferry.source.Snapshot;
 import dev.blockferry.source.SourceTable;
 import java.time.Duration;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 final class FlightTable implements SourceTable {

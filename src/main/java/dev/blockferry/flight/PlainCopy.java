@@ -1,6 +1,5 @@
 package dev.blockferry.flight;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
@@ -46,12 +45,20 @@ record PlainCopy(DictionaryProvider dictionaries) {
         if (to instanceof NullVector) {
             to.setValueCount(from.getValueCount());
         } else if (from.getField().getType().equals(to.getField().getType())) {
-            load(from, to, from.getFieldBuffers().stream().map(buffer -> copyOf(buffer, to)).toList());
+            load(
+                    from,
+                    to,
+                    from.getFieldBuffers().stream()
+                            .map(buffer -> copyOf(buffer, to))
+                            .toList());
         } else {
             convert(column, from, to);
         }
         for (int i = 0; i < to.getChildrenFromFields().size(); i++) {
-            copy(column, from.getChildrenFromFields().get(i), to.getChildrenFromFields().get(i));
+            copy(
+                    column,
+                    from.getChildrenFromFields().get(i),
+                    to.getChildrenFromFields().get(i));
         }
     }
 
@@ -69,7 +76,9 @@ record PlainCopy(DictionaryProvider dictionaries) {
             case TimeSecVector times -> retime(from, to, TimeUnit.SECONDS, times::get);
             case TimeMilliVector times -> retime(from, to, TimeUnit.MILLISECONDS, times::get);
             case TimeMicroVector times -> retime(from, to, TimeUnit.MICROSECONDS, times::get);
-            default -> throw PlainTypes.unsupported(column, "arrived as " + from.getField().getType());
+            default ->
+                throw PlainTypes.unsupported(
+                        column, "arrived as " + from.getField().getType());
         }
     }
 

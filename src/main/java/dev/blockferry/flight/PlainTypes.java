@@ -59,13 +59,12 @@ final class PlainTypes {
     }
 
     private static void requirePlain(String column, Field part) {
-        boolean plain =
-                switch (part.getType().getTypeID()) {
-                    case Bool, Int, FloatingPoint, Utf8, Binary, FixedSizeBinary, Date, Time, Timestamp -> true;
-                    case Null, List, Struct, Map -> true;
-                    case Decimal -> ((ArrowType.Decimal) part.getType()).getBitWidth() >= 128;
-                    default -> false;
-                };
+        boolean plain = switch (part.getType().getTypeID()) {
+            case Bool, Int, FloatingPoint, Utf8, Binary, FixedSizeBinary, Date, Time, Timestamp -> true;
+            case Null, List, Struct, Map -> true;
+            case Decimal -> ((ArrowType.Decimal) part.getType()).getBitWidth() >= 128;
+            default -> false;
+        };
         if (!plain) {
             throw unsupported(column, "has the type " + part.getType());
         }

@@ -10,7 +10,11 @@ import tools.jackson.databind.JsonNode;
  *
  * @param parentHash of the block before the first
  */
-record Span(String network, BlockRange blocks, String hash, @Nullable String parentHash) {
+record Span(
+        String network,
+        BlockRange blocks,
+        String hash,
+        @Nullable String parentHash) {
     static Span of(JsonNode range) {
         JsonNode numbers = range.required("numbers");
         return new Span(

@@ -30,8 +30,9 @@ record TableQueries(Endpoint endpoint, String dataset, String table) {
     }
 
     Reply rows(BlockRange range, Schema columns) {
-        String names =
-                columns.getFields().stream().map(field -> quote(field.getName())).collect(Collectors.joining(", "));
+        String names = columns.getFields().stream()
+                .map(field -> quote(field.getName()))
+                .collect(Collectors.joining(", "));
         return endpoint.run(select(names, range), BOUNDED);
     }
 

@@ -49,7 +49,8 @@ record Inventory(long block, long neededFrom, List<Band> bands) {
         int to = parts.countThrough(block);
         long last = block;
         for (int size = 1; to > 0; size *= BAND_GROWTH) {
-            long first = parts.get(bands.size() == MAX_BANDS - 1 ? 0 : Math.max(0, to - size)).first();
+            long first = parts.get(bands.size() == MAX_BANDS - 1 ? 0 : Math.max(0, to - size))
+                    .first();
             int from = parts.countThrough(first - 1);
             bands.addFirst(Band.of(parts, from, to, first, last));
             to = from;

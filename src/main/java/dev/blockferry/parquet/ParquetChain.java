@@ -78,7 +78,8 @@ record ParquetChain(
             if (name == null || expected == null ? (name == null) != (expected == null) : !name.isSeriesOf(expected)) {
                 throw new BlockferryException(
                         SourceError.SOURCE_INVALID,
-                        location + " mixes files of different series, such as " + files.first().name() + " and "
+                        location + " mixes files of different series, such as "
+                                + files.first().name() + " and "
                                 + part.name() + ". Keep each network in its own folder, and other files out of"
                                 + " cryo's. For several tables or labels, give their folder as the location.");
             }
@@ -113,7 +114,8 @@ record ParquetChain(
 
     @Override
     public Checkpoint checkpointAt(long block) {
-        return new Checkpoint(block, Map.of(network, block), Inventory.of(parts, block).token());
+        return new Checkpoint(
+                block, Map.of(network, block), Inventory.of(parts, block).token());
     }
 
     @Override

@@ -6,7 +6,6 @@ import dev.blockferry.rows.BlockRange;
 import dev.blockferry.source.SourceError;
 import dev.blockferry.storage.Folder;
 import dev.blockferry.storage.StoredFile;
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.List;

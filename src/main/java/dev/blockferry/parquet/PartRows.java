@@ -66,7 +66,8 @@ final class PartRows implements RowStream {
                     var run = runs.next();
                     open = new Open(
                             run.getKey(),
-                            ParquetFile.read(run.getValue().iterator(), run.getKey().range(), stored, allocator));
+                            ParquetFile.read(
+                                    run.getValue().iterator(), run.getKey().range(), stored, allocator));
                 }
                 VectorSchemaRoot batch = open.rows().next();
                 if (batch != null) {

@@ -28,7 +28,8 @@ final class Parts {
         versions = running(0, Part::versionHash, Long::sum);
         covered = new long[all.size() + 1];
         for (int i = 0; i < all.size(); i++) {
-            covered[i + 1] = covered[i] + reach[i + 1] - Math.max(reach[i], all.get(i).first() - 1);
+            covered[i + 1] =
+                    covered[i] + reach[i + 1] - Math.max(reach[i], all.get(i).first() - 1);
         }
     }
 
@@ -55,7 +56,9 @@ final class Parts {
     }
 
     List<Part> arrivedAfter(long time, int from, int to) {
-        return all.subList(from, to).stream().filter(part -> part.arrival() > time).toList();
+        return all.subList(from, to).stream()
+                .filter(part -> part.arrival() > time)
+                .toList();
     }
 
     /** How many begin at or below the block. */

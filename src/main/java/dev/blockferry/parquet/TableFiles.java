@@ -31,7 +31,8 @@ final class TableFiles {
     private @Nullable ParquetChain chain;
     private @Nullable ParquetChain heldBack;
 
-    private record Attempt(StoredFile file, Optional<Part> part, @Nullable BlockferryException failure) {}
+    private record Attempt(
+            StoredFile file, Optional<Part> part, @Nullable BlockferryException failure) {}
 
     TableFiles(TablePlace place, List<String> blockColumns) {
         this.place = place;

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 record TablePlace(Folder folder, @Nullable String cryoTable) {
     /** Hive, Trino and Athena write files without an extension. */
     private static final Pattern DATA_FILE = Pattern.compile(
-            "[^._].*\\.(parquet(\\.(gz|gzip|snappy|zst|zstd|lz4))?|parq|pq)|(\\d|part-)[^.]*", Pattern.CASE_INSENSITIVE);
+            "[^._].*\\.(parquet(\\.(gz|gzip|snappy|zst|zstd|lz4))?|parq|pq)|(\\d|part-)[^.]*",
+            Pattern.CASE_INSENSITIVE);
 
     static SortedMap<String, TablePlace> all(Folder dataset) {
         SortedMap<String, TablePlace> tables = new TreeMap<>();

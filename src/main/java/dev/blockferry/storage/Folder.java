@@ -1,7 +1,7 @@
 package dev.blockferry.storage;
 
-import java.time.Instant;
 import dev.hardwood.InputFile;
+import java.time.Instant;
 import java.util.List;
 
 /**

@@ -45,7 +45,8 @@ final class LocalFile implements InputFile {
                 }
             }
             // Checked afterwards, so that bytes of a file that was rewritten in place are never handed out.
-            if (!listed.equals(LocalFolder.describe(listed.name(), Files.readAttributes(path, BasicFileAttributes.class)))) {
+            if (!listed.equals(
+                    LocalFolder.describe(listed.name(), Files.readAttributes(path, BasicFileAttributes.class)))) {
                 throw StoredFile.changed(name());
             }
             return bytes.flip();

@@ -1,7 +1,5 @@
 package dev.blockferry.storage;
 
-import java.nio.file.attribute.FileTime;
-import java.time.Instant;
 import dev.blockferry.error.BlockferryException;
 import dev.blockferry.source.SourceError;
 import dev.hardwood.InputFile;
@@ -15,10 +13,10 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 record LocalFolder(Path path, LocalRoots roots, FolderEvents events) implements Folder {
@@ -127,13 +125,12 @@ record LocalFolder(Path path, LocalRoots roots, FolderEvents events) implements 
     }
 
     static BlockferryException unreachable(Path path, IOException e) {
-        String reason =
-                switch (e) {
-                    case NoSuchFileException _ -> "it does not exist";
-                    case NotDirectoryException _ -> "it is not a folder";
-                    case AccessDeniedException _ -> "permission is denied";
-                    default -> String.valueOf(e.getMessage());
-                };
+        String reason = switch (e) {
+            case NoSuchFileException _ -> "it does not exist";
+            case NotDirectoryException _ -> "it is not a folder";
+            case AccessDeniedException _ -> "permission is denied";
+            default -> String.valueOf(e.getMessage());
+        };
         return new BlockferryException(
                 SourceError.SOURCE_UNREACHABLE,
                 "Cannot read " + path + ": " + reason + ". Check the location, its mount and its permissions.",

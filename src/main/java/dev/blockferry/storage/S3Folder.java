@@ -1,11 +1,11 @@
 package dev.blockferry.storage;
 
-import java.time.Instant;
-import java.util.Objects;
 import dev.hardwood.InputFile;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
@@ -30,7 +30,8 @@ record S3Folder(S3Store store, S3Location place) implements Folder {
     public List<String> subfolders() {
         List<String> names = new ArrayList<>();
         pages(Depth.FOLDER, null, PAGE, page -> {
-            page.commonPrefixes().forEach(prefix -> names.add(nameOf(prefix.prefix()).replaceFirst("/$", "")));
+            page.commonPrefixes()
+                    .forEach(prefix -> names.add(nameOf(prefix.prefix()).replaceFirst("/$", "")));
             return true;
         });
         return names.stream()
@@ -67,10 +68,12 @@ record S3Folder(S3Store store, S3Location place) implements Folder {
         String next = null;
         do {
             String token = next;
-            ListObjectsV2Response page = store.list(place, request -> request.delimiter(depth == Depth.TREE ? null : "/")
-                    .startAfter(after == null || token != null ? null : place.prefix() + after)
-                    .maxKeys(token == null ? firstPage : PAGE)
-                    .continuationToken(token));
+            ListObjectsV2Response page = store.list(
+                    place,
+                    request -> request.delimiter(depth == Depth.TREE ? null : "/")
+                            .startAfter(after == null || token != null ? null : place.prefix() + after)
+                            .maxKeys(token == null ? firstPage : PAGE)
+                            .continuationToken(token));
             next = goOn.test(page) && Boolean.TRUE.equals(page.isTruncated()) ? requireToken(page) : null;
         } while (next != null);
     }
@@ -97,7 +100,9 @@ record S3Folder(S3Store store, S3Location place) implements Folder {
 
     @Override
     public boolean hasSubfolder(String name) {
-        return !store.list(place.child(name), request -> request.maxKeys(1)).contents().isEmpty();
+        return !store.list(place.child(name), request -> request.maxKeys(1))
+                .contents()
+                .isEmpty();
     }
 
     @Override

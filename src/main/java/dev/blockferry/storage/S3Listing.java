@@ -119,7 +119,10 @@ final class S3Listing implements Listing {
         window = after == null ? window : window.tailMap(after, false);
         window = through == null ? window : window.headMap(through, true);
         Set<String> present = listed.stream().map(StoredFile::name).collect(Collectors.toSet());
-        window.keySet().stream().filter(name -> !present.contains(name)).toList().forEach(known::remove);
+        window.keySet().stream()
+                .filter(name -> !present.contains(name))
+                .toList()
+                .forEach(known::remove);
         listed.forEach(known::put);
     }
 

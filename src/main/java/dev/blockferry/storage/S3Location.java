@@ -15,7 +15,8 @@ record S3Location(String bucket, String prefix) {
 
     /** Keys are taken as written, as the AWS command line takes them: nothing is percent-decoded. */
     static S3Location parse(String location) {
-        String[] parts = location.substring(SCHEME.length()).replaceFirst("/+$", "").split("/", 2);
+        String[] parts =
+                location.substring(SCHEME.length()).replaceFirst("/+$", "").split("/", 2);
         if (!BUCKET.matcher(parts[0]).matches()) {
             throw new BlockferryException(
                     SourceError.SOURCE_INVALID,

@@ -11,6 +11,17 @@ import org.jspecify.annotations.Nullable;
  * @param pathStyle whether the bucket goes in the path; null for whenever an endpoint is given
  */
 public record S3Settings(
-        @Nullable URI endpoint, @Nullable String region, @Nullable Boolean pathStyle) {
+        @Nullable URI endpoint,
+        @Nullable String region,
+        @Nullable Boolean pathStyle) {
     public static final S3Settings DEFAULTS = new S3Settings(null, null, null);
+
+    public S3Settings {
+        if (endpoint != null
+                && (endpoint.getHost() == null || !endpoint.toString().matches("https?://[^@]+"))) {
+            throw new IllegalArgumentException(
+                    "BLOCKFERRY_S3_ENDPOINT must look like https://s3.internal:9000, without credentials.");
+        }
+        region = region == null || region.isBlank() ? null : region.strip();
+    }
 }

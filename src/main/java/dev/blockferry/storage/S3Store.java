@@ -15,6 +15,9 @@ import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.http.apache5.Apache5HttpClient;
 import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.regions.providers.AwsProfileRegionProvider;
+import software.amazon.awssdk.regions.providers.AwsRegionProviderChain;
+import software.amazon.awssdk.regions.providers.SystemSettingsRegionProvider;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
@@ -62,11 +65,11 @@ final class S3Store implements AutoCloseable {
         while (done < length) {
             int before = done;
             String range = (offset + done) + "-" + (offset + length - 1);
-            try (ResponseInputStream<GetObjectResponse> body = client().getObject(request -> request.bucket(
-                            folder.bucket())
-                    .key(folder.key(file.name()))
-                    .ifMatch(file.version())
-                    .range("bytes=" + range))) {
+            try (ResponseInputStream<GetObjectResponse> body = client().getObject(
+                            request -> request.bucket(folder.bucket())
+                                    .key(folder.key(file.name()))
+                                    .ifMatch(file.version())
+                                    .range("bytes=" + range))) {
                 requireRange(body, name, range, file);
                 while (done < length) {
                     int count = body.read(into, at + done, length - done);
@@ -90,7 +93,8 @@ final class S3Store implements AutoCloseable {
     private static void requireRange(
             ResponseInputStream<GetObjectResponse> body, String name, String range, StoredFile file) {
         String sent = Objects.requireNonNullElse(
-                body.response().contentRange(), "bytes 0-" + (file.size() - 1) + "/" + body.response().contentLength());
+                body.response().contentRange(),
+                "bytes 0-" + (file.size() - 1) + "/" + body.response().contentLength());
         if (!sent.equals("bytes " + range + "/" + file.size())) {
             body.abort();
             throw new BlockferryException(
@@ -147,6 +151,13 @@ final class S3Store implements AutoCloseable {
             }
             if (settings.region() != null) {
                 builder.region(Region.of(settings.region()));
+            } else if (settings.endpoint() != null) {
+                // Other stores mostly have no regions, but a request must be signed for one.
+                builder.region(new AwsRegionProviderChain(
+                                new SystemSettingsRegionProvider(),
+                                new AwsProfileRegionProvider(),
+                                () -> Region.US_EAST_1)
+                        .getRegion());
             }
             customizer.accept(builder);
             client = builder.build();

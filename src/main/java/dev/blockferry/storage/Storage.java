@@ -22,9 +22,16 @@ public final class Storage implements AutoCloseable {
     }
 
     Storage(List<String> dataRoots, FolderEvents events, S3Store s3) {
-        List<String> roots = dataRoots.stream().map(String::strip).filter(root -> !root.isEmpty()).toList();
-        this.localRoots = new LocalRoots(roots.stream().filter(root -> !S3Location.isOne(root)).map(Storage::localPath).toList());
-        this.s3Roots = roots.stream().filter(S3Location::isOne).map(S3Location::parse).toList();
+        List<String> roots = dataRoots.stream()
+                .map(String::strip)
+                .filter(root -> !root.isEmpty())
+                .toList();
+        this.localRoots = new LocalRoots(roots.stream()
+                .filter(root -> !S3Location.isOne(root))
+                .map(Storage::localPath)
+                .toList());
+        this.s3Roots =
+                roots.stream().filter(S3Location::isOne).map(S3Location::parse).toList();
         this.events = events;
         this.s3 = s3;
     }

@@ -1,8 +1,9 @@
 package dev.blockferry.storage;
 
-import java.time.Instant;
 import dev.blockferry.error.BlockferryException;
 import dev.blockferry.source.SourceError;
+import java.time.Instant;
+
 /**
  * @param name the path below the folder that listed it, with {@code /} between parts
  * @param version changes when the file is written again, and when it is copied without its modification time

@@ -26,7 +26,8 @@ public final class AdminServer implements AutoCloseable {
 
     public AdminServer() {
         try {
-            server = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0, "/", this::answer);
+            server = HttpServer.create(
+                    new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0, "/", this::answer);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -64,7 +65,8 @@ public final class AdminServer implements AutoCloseable {
         if (requiredToken != null && !("Bearer " + requiredToken).equals(authorization)) {
             send(exchange, 401, Map.of());
         } else if (path.equals("/revisions")) {
-            Matcher limit = Pattern.compile("limit=(\\d+)").matcher(exchange.getRequestURI().toString());
+            Matcher limit = Pattern.compile("limit=(\\d+)")
+                    .matcher(exchange.getRequestURI().toString());
             long count = limit.find() ? Long.parseLong(limit.group(1)) : 100;
             send(exchange, 200, revisions.reversed().stream().limit(count).toList());
         } else if (documents.containsKey(path)) {

@@ -74,7 +74,9 @@ class AmpAdminTest {
 
         assertFails(() -> admin.dataset("acme/eth@1.0.0"), SOURCE_UNREACHABLE, "401", "token");
         for (String token : List.of("s3cret", "s3cret\r\n", "Bearer s3cret")) {
-            assertThat(new AmpAdmin(server.url(), () -> token).dataset("acme/eth@1.0.0").manifestHash())
+            assertThat(new AmpAdmin(server.url(), () -> token)
+                            .dataset("acme/eth@1.0.0")
+                            .manifestHash())
                     .isEqualTo(HASH);
         }
     }
@@ -112,7 +114,8 @@ class AmpAdminTest {
             assertFails(() -> new AmpAdmin(url, () -> null).dataset("acme/eth"), SOURCE_UNREACHABLE);
             proxy.restore();
             proxy.blackhole();
-            assertFails(() -> new AmpAdmin(url, () -> null, Duration.ofMillis(200)).dataset("acme/eth"), SOURCE_STALLED);
+            assertFails(
+                    () -> new AmpAdmin(url, () -> null, Duration.ofMillis(200)).dataset("acme/eth"), SOURCE_STALLED);
         }
     }
 }

@@ -132,7 +132,9 @@ public final class AmpFlightServer extends NoOpFlightProducer implements AutoClo
         CallHeaders headers = authorize(context);
         String sql;
         try {
-            sql = Any.parseFrom(descriptor.getCommand()).unpack(CommandStatementQuery.class).getQuery();
+            sql = Any.parseFrom(descriptor.getCommand())
+                    .unpack(CommandStatementQuery.class)
+                    .getQuery();
         } catch (InvalidProtocolBufferException e) {
             throw CallStatus.INVALID_ARGUMENT.withCause(e).toRuntimeException();
         }
@@ -143,7 +145,9 @@ public final class AmpFlightServer extends NoOpFlightProducer implements AutoClo
             throw CallStatus.INVALID_ARGUMENT.withDescription("cannot plan").toRuntimeException();
         }
         if (!select.group(2).equals(DATASET) || !select.group(3).equals("events")) {
-            throw CallStatus.NOT_FOUND.withDescription("no table " + select.group(3)).toRuntimeException();
+            throw CallStatus.NOT_FOUND
+                    .withDescription("no table " + select.group(3))
+                    .toRuntimeException();
         }
         Query query = new Query(
                 Arrays.asList(select.group(1).replace("\"", "").split(", ")),
@@ -166,7 +170,8 @@ public final class AmpFlightServer extends NoOpFlightProducer implements AutoClo
     private Schema schema(Query query) {
         return query.columns().contains("*")
                 ? table.schema()
-                : new Schema(query.columns().stream().map(table.schema()::findField).toList());
+                : new Schema(
+                        query.columns().stream().map(table.schema()::findField).toList());
     }
 
     @Override
@@ -204,7 +209,9 @@ public final class AmpFlightServer extends NoOpFlightProducer implements AutoClo
         for (VectorSchemaRoot batch = rows.next(); batch != null; batch = rows.next()) {
             for (int from = 0; from < batch.getRowCount(); from += BATCH_ROWS) {
                 if (sent == 2 && fault == Fault.FAILS_AFTER_TWO_BATCHES) {
-                    listener.error(CallStatus.INTERNAL.withDescription("object store error").toRuntimeException());
+                    listener.error(CallStatus.INTERNAL
+                            .withDescription("object store error")
+                            .toRuntimeException());
                     return false;
                 }
                 if (sent++ == 2 && fault == Fault.ENDS_AFTER_TWO_BATCHES) {
@@ -226,7 +233,9 @@ public final class AmpFlightServer extends NoOpFlightProducer implements AutoClo
     }
 
     private void send(ServerStreamListener listener, VectorSchemaRoot out, int rows, String ranges, boolean complete) {
-        byte[] json = "{\"ranges\":[%s],\"ranges_complete\":%s}".formatted(ranges, complete).getBytes(UTF_8);
+        byte[] json = "{\"ranges\":[%s],\"ranges_complete\":%s}"
+                .formatted(ranges, complete)
+                .getBytes(UTF_8);
         ArrowBuf metadata = allocator.buffer(json.length);
         metadata.writeBytes(json);
         out.setRowCount(rows);
@@ -255,7 +264,8 @@ public final class AmpFlightServer extends NoOpFlightProducer implements AutoClo
 
     private long resumeAt(String header) {
         try {
-            JsonNode cursor = JsonMapper.shared().readTree(String.valueOf(header)).required(SyntheticTable.NETWORK);
+            JsonNode cursor =
+                    JsonMapper.shared().readTree(String.valueOf(header)).required(SyntheticTable.NETWORK);
             long number = cursor.required("number").longValue();
             String hash = cursor.required("hash").stringValue();
             return hash.equals(hash(number)) ? number + 1 : orphans.getOrDefault(hash, number);
@@ -265,7 +275,10 @@ public final class AmpFlightServer extends NoOpFlightProducer implements AutoClo
     }
 
     private String hash(long block) {
-        return "0x" + HexFormat.of().formatHex(SyntheticRow.blockHash(forks.floorEntry(block).getValue(), block));
+        return "0x"
+                + HexFormat.of()
+                        .formatHex(
+                                SyntheticRow.blockHash(forks.floorEntry(block).getValue(), block));
     }
 
     @Override

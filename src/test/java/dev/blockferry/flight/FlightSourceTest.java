@@ -1,6 +1,5 @@
 package dev.blockferry.flight;
 
-import dev.blockferry.amp.SyntheticRows;
 import static dev.blockferry.source.SourceError.SOURCE_CHANGED;
 import static dev.blockferry.source.SourceError.SOURCE_INVALID;
 import static dev.blockferry.source.SourceError.SOURCE_STALLED;
@@ -13,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.awaitility.Awaitility.await;
 
 import dev.blockferry.amp.Density;
+import dev.blockferry.amp.SyntheticRows;
 import dev.blockferry.amp.SyntheticTable;
 import dev.blockferry.flight.AmpFlightServer.Fault;
 import dev.blockferry.rows.BlockRange;
@@ -199,20 +199,25 @@ class FlightSourceTest {
 
     @Test
     void takesAFortyMegabyteMessageAndNamesTheSettingForOneOverTheLimit() {
-        SyntheticTable wide = new SyntheticTable(
-                scratch.resolve("wide"), SyntheticRows.minimal(40 << 20), 0, Density.each(1));
+        SyntheticTable wide =
+                new SyntheticTable(scratch.resolve("wide"), SyntheticRows.minimal(40 << 20), 0, Density.each(1));
         AmpFlightServer big = track(new AmpFlightServer(wide.extend(0), options -> options));
         FlightSettings limited =
                 new FlightSettings(big.url(), AmpFlightServer.DATASET, List.of("events"), () -> null, () -> null, 32);
 
-        assertThat(read((Chain) open(settings(big.url()), PATIENT).snapshot(), 0, 0, "data")).hasSize(1);
-        assertFails(() -> read((Chain) open(limited, PATIENT).snapshot(), 0, 0, "data"), SOURCE_UNSUPPORTED, "max_message_mb");
+        assertThat(read((Chain) open(settings(big.url()), PATIENT).snapshot(), 0, 0, "data"))
+                .hasSize(1);
+        assertFails(
+                () -> read((Chain) open(limited, PATIENT).snapshot(), 0, 0, "data"),
+                SOURCE_UNSUPPORTED,
+                "max_message_mb");
     }
 
     @Test
     void checksTheCertificateAndSendsTheCurrentToken() throws Exception {
         TestCertificate certificate = TestCertificate.create(scratch);
-        SyntheticTable rows = SyntheticTable.minimal(scratch.resolve("tls"), 0, Density.each(1)).extend(4);
+        SyntheticTable rows = SyntheticTable.minimal(scratch.resolve("tls"), 0, Density.each(1))
+                .extend(4);
         AmpFlightServer gateway = track(new AmpFlightServer(rows, certificate::secure));
         gateway.requiredToken = "new";
         URI url = URI.create("https://127.0.0.1:" + gateway.url().getPort());
@@ -225,9 +230,11 @@ class FlightSourceTest {
         token.set("new");
         assertThat(read((Chain) trusting.snapshot(), 0, 4)).hasSize(5);
 
-        SourceTable stranger = open(new FlightSettings(url, AmpFlightServer.DATASET, tables, token::get, () -> null), PATIENT);
+        SourceTable stranger =
+                open(new FlightSettings(url, AmpFlightServer.DATASET, tables, token::get, () -> null), PATIENT);
         assertFails(stranger::snapshot, SOURCE_UNREACHABLE, "certificate");
-        SourceTable garbled = open(new FlightSettings(url, AmpFlightServer.DATASET, tables, token::get, () -> "x"), PATIENT);
+        SourceTable garbled =
+                open(new FlightSettings(url, AmpFlightServer.DATASET, tables, token::get, () -> "x"), PATIENT);
         assertFails(garbled::snapshot, SOURCE_INVALID, "ca_certificate");
     }
 

@@ -126,7 +126,8 @@ class PlainCopyTest {
 
     /** Copies twice, as a stream reuses its vectors, and reads the copy after the original is freed. */
     private List<String> copy(FieldVector from, Field planned, int rows) {
-        Field plain = PlainTypes.ofTable("t", new Schema(List.of(Blocks.FIELD, planned))).findField("c");
+        Field plain = PlainTypes.ofTable("t", new Schema(List.of(Blocks.FIELD, planned)))
+                .findField("c");
         try (FieldVector to = plain.createVector(own)) {
             try (from) {
                 from.setValueCount(rows);
@@ -134,7 +135,9 @@ class PlainCopyTest {
                 new PlainCopy(dictionaries).column(from, to);
             }
             to.setValueCount(rows);
-            return IntStream.range(0, rows).mapToObj(row -> String.valueOf(to.getObject(row))).toList();
+            return IntStream.range(0, rows)
+                    .mapToObj(row -> String.valueOf(to.getObject(row)))
+                    .toList();
         }
     }
 

@@ -31,7 +31,9 @@ record TestCertificate(String pem, String keyPem) {
         KeyStore store = KeyStore.getInstance(file.toFile(), PASSWORD.toCharArray());
         return new TestCertificate(
                 pem("CERTIFICATE", store.getCertificate("server").getEncoded()),
-                pem("PRIVATE KEY", store.getKey("server", PASSWORD.toCharArray()).getEncoded()));
+                pem(
+                        "PRIVATE KEY",
+                        store.getKey("server", PASSWORD.toCharArray()).getEncoded()));
     }
 
     private static String pem(String label, byte[] bytes) {
@@ -42,7 +44,9 @@ record TestCertificate(String pem, String keyPem) {
     FlightServer.Builder secure(FlightServer.Builder server) {
         try {
             return server.location(Location.forGrpcTls("127.0.0.1", 0))
-                    .useTls(new ByteArrayInputStream(pem.getBytes(UTF_8)), new ByteArrayInputStream(keyPem.getBytes(UTF_8)));
+                    .useTls(
+                            new ByteArrayInputStream(pem.getBytes(UTF_8)),
+                            new ByteArrayInputStream(keyPem.getBytes(UTF_8)));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

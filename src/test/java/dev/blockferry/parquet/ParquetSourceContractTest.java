@@ -34,8 +34,11 @@ class ParquetSourceContractTest {
     class Cryo extends SourceContract {
         @Override
         protected SourceFixture newFixture(long first, Density density) {
-            return new Fixture(root, first, density, blocks -> "testnet__events__%08d_to_%08d.parquet"
-                    .formatted(blocks.first(), blocks.last()));
+            return new Fixture(
+                    root,
+                    first,
+                    density,
+                    blocks -> "testnet__events__%08d_to_%08d.parquet".formatted(blocks.first(), blocks.last()));
         }
     }
 

@@ -65,7 +65,8 @@ class ParquetSourceTest {
 
     @Test
     void partitionFoldersBecomeColumnsAndOtherFilesAreNotData() throws Exception {
-        folder.copy("SELECT * FROM (VALUES (1, 'a/b c+d'), (2, 'x')) v(block_number, kind)", "t", ", PARTITION_BY kind");
+        folder.copy(
+                "SELECT * FROM (VALUES (1, 'a/b c+d'), (2, 'x')) v(block_number, kind)", "t", ", PARTITION_BY kind");
         folder.copy("SELECT 3 AS block_number", "t/kind=__HIVE_DEFAULT_PARTITION__/000000_0", "");
         folder.write("t/_temporary/0/part-1.parquet", 50, 50, "x");
         for (String name : new String[] {"_SUCCESS", ".a.parquet.crc", "._a.parquet", "a._tmp", "README"}) {

@@ -1,6 +1,5 @@
 package dev.blockferry.storage;
 
-import java.net.URI;
 import static dev.blockferry.source.SourceError.SOURCE_CHANGED;
 import static dev.blockferry.source.SourceError.SOURCE_INVALID;
 import static dev.blockferry.source.SourceError.SOURCE_NOT_ALLOWED;
@@ -13,6 +12,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.hardwood.InputFile;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -79,8 +79,11 @@ class LocalStorageTest {
     void acceptsLinksWithinARootARootThatIsALinkAndFileUrls() throws IOException {
         Files.createSymbolicLink(root.resolve("b"), write("a b/c", "text"));
         try (Storage linked = Storage.local(Files.createSymbolicLink(temp.resolve("alias"), root))) {
-            assertThat(linked.open(root + "/").files()).extracting(StoredFile::name).containsExactly("b");
-            assertThat(linked.open(root.resolve("a b").toUri().toString()).files()).hasSize(1);
+            assertThat(linked.open(root + "/").files())
+                    .extracting(StoredFile::name)
+                    .containsExactly("b");
+            assertThat(linked.open(root.resolve("a b").toUri().toString()).files())
+                    .hasSize(1);
         }
     }
 
@@ -149,7 +152,9 @@ class LocalStorageTest {
             write("a", "22");
 
             await().untilAtomic(wakes, count -> assertThat(count).isPositive());
-            assertThat(listing.poll(null).written()).extracting(StoredFile::size).containsExactly(2L);
+            assertThat(listing.poll(null).written())
+                    .extracting(StoredFile::size)
+                    .containsExactly(2L);
             assertThat(listing.poll(null).isEmpty()).isTrue();
         }
     }
@@ -170,7 +175,9 @@ class LocalStorageTest {
         write("t/a", "1");
         write("t/_temporary/b", "1");
         try (Listing listing = folder.child("t").followTree()) {
-            assertThat(listing.poll(null).written()).extracting(StoredFile::name).containsExactly("a");
+            assertThat(listing.poll(null).written())
+                    .extracting(StoredFile::name)
+                    .containsExactly("a");
 
             Files.move(root.resolve("t"), root.resolve("old"));
             assertFails(() -> listing.poll(null), SOURCE_UNREACHABLE, "does not exist");
@@ -180,7 +187,9 @@ class LocalStorageTest {
             assertThat(changes.removed()).containsExactly("a");
             assertThat(changes.written()).extracting(StoredFile::name).containsExactly("c");
             write("t/d", "1");
-            assertThat(listing.poll(null).written()).extracting(StoredFile::name).containsExactly("d");
+            assertThat(listing.poll(null).written())
+                    .extracting(StoredFile::name)
+                    .containsExactly("d");
         }
     }
 

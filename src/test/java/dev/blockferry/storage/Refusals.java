@@ -1,7 +1,7 @@
 package dev.blockferry.storage;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.blockferry.error.BlockferryException;
 import dev.blockferry.source.SourceError;

@@ -17,7 +17,8 @@ public final class Rows {
     /** The {@code _block_num} and the named columns of each row, in the table's order, joined by spaces. */
     public static List<String> read(Chain chain, long first, long last, String... columns) {
         Schema wanted = new Schema(chain.schema().getFields().stream()
-                .filter(field -> field.getName().equals("_block_num") || List.of(columns).contains(field.getName()))
+                .filter(field ->
+                        field.getName().equals("_block_num") || List.of(columns).contains(field.getName()))
                 .toList());
         List<String> rows = new ArrayList<>();
         try (BufferAllocator allocator = new RootAllocator();

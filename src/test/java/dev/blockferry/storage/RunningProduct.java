@@ -1,6 +1,5 @@
 package dev.blockferry.storage;
 
-import org.awaitility.core.ConditionTimeoutException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -11,6 +10,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.awaitility.core.ConditionTimeoutException;
 import org.awaitility.core.ThrowingRunnable;
 import tools.jackson.databind.JsonNode;
 
@@ -36,14 +36,17 @@ final class RunningProduct implements AutoCloseable {
     }
 
     JsonNode register(String name, Map<String, Object> source) {
-        return service.post("/datasets", Map.of("namespace", "acme", "name", name, "version", "1.0.0", "source", source))
+        return service.post(
+                        "/datasets", Map.of("namespace", "acme", "name", name, "version", "1.0.0", "source", source))
                 .ok();
     }
 
     /** Into a schema of its own. Not yet started. */
     Export export(String dataset, String table, Map<String, Object> options) {
         String schema = "export_" + exports++;
-        service.post("/providers", Map.of("name", schema, "kind", "postgres", "url", warehouse.url(), "data_schema", schema))
+        service.post(
+                        "/providers",
+                        Map.of("name", schema, "kind", "postgres", "url", warehouse.url(), "data_schema", schema))
                 .ok();
         Map<String, Object> request = new HashMap<>(options);
         request.putAll(Map.of("kind", "adbc", "dataset_namespace", "acme", "dataset_name", dataset));
@@ -64,7 +67,8 @@ final class RunningProduct implements AutoCloseable {
         }
 
         Export start() {
-            job = "/jobs/" + service.post("/jobs", request).ok().required("job_id").asLong();
+            job = "/jobs/"
+                    + service.post("/jobs", request).ok().required("job_id").asLong();
             return this;
         }
 
@@ -82,15 +86,18 @@ final class RunningProduct implements AutoCloseable {
         }
 
         void awaitStatus(String status) {
-            eventually(() -> assertThat(service.get(job).ok().required("status").asString()).isEqualTo(status));
+            eventually(() -> assertThat(service.get(job).ok().required("status").asString())
+                    .isEqualTo(status));
         }
 
         void awaitError(String code) {
-            eventually(() -> assertThat(progress().at("/error/error_code").asString("")).isEqualTo(code));
+            eventually(() ->
+                    assertThat(progress().at("/error/error_code").asString("")).isEqualTo(code));
         }
 
         void awaitPosition(long block) {
-            eventually(() -> assertThat(progress().path("current_block").asLong(-1)).isEqualTo(block));
+            eventually(() ->
+                    assertThat(progress().path("current_block").asLong(-1)).isEqualTo(block));
         }
 
         /** For each value of the column: the value, its first block, its last block and its rows. */

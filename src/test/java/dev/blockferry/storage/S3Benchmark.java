@@ -31,7 +31,11 @@ class S3Benchmark {
     @Test
     void backfill() {
         for (int files : new int[] {12, 1200}) {
-            new SyntheticTable(root.resolve("data/" + files + "/logs"), SyntheticRows.LOGS, 0, Density.each(ROWS_PER_BLOCK))
+            new SyntheticTable(
+                            root.resolve("data/" + files + "/logs"),
+                            SyntheticRows.LOGS,
+                            0,
+                            Density.each(ROWS_PER_BLOCK))
                     .extend(BLOCKS - 1, BLOCKS / files);
         }
         bucket.mirror(root.resolve("data"));
@@ -68,7 +72,8 @@ class S3Benchmark {
 
     @Test
     void idle() throws InterruptedException {
-        SyntheticTable.minimal(root.resolve("data/eth/events"), 0, Density.each(1)).extend(1199, 1);
+        SyntheticTable.minimal(root.resolve("data/eth/events"), 0, Density.each(1))
+                .extend(1199, 1);
         bucket.mirror(root.resolve("data"));
         try (TcpProxy proxy = TcpProxy.to("127.0.0.1", server.port());
                 RunningProduct product = new RunningProduct(root, bucket, proxy.port())) {

@@ -47,7 +47,8 @@ public final class S3Server {
                 jclouds.provider=transient
                 jclouds.identity=unused
                 jclouds.credential=unused
-                """.formatted(endpoint(), ACCESS_KEY, SECRET_KEY));
+                """.formatted(
+                        endpoint(), ACCESS_KEY, SECRET_KEY));
         settings.toFile().deleteOnExit();
         Process process = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -147,10 +148,13 @@ public final class S3Server {
             return new Storage(
                     List.of(url()),
                     FolderEvents.none(),
-                    new S3Store(settings, silenceLimit, builder -> builder.credentialsProvider(CREDENTIALS)
-                            .overrideConfiguration(builder.overrideConfiguration().toBuilder()
-                                    .executionInterceptors(List.of(observers))
-                                    .build())));
+                    new S3Store(
+                            settings,
+                            silenceLimit,
+                            builder -> builder.credentialsProvider(CREDENTIALS)
+                                    .overrideConfiguration(builder.overrideConfiguration().toBuilder()
+                                            .executionInterceptors(List.of(observers))
+                                            .build())));
         }
 
         public Storage storage(ExecutionInterceptor... observers) {

@@ -1,24 +1,33 @@
 package dev.blockferry.storage;
 
-import java.util.ArrayList;
-import org.awaitility.Awaitility;
 import static dev.blockferry.source.SourceError.SOURCE_CHANGED;
 import static dev.blockferry.source.SourceError.SOURCE_STALLED;
 import static dev.blockferry.source.SourceError.SOURCE_UNREACHABLE;
 import static dev.blockferry.storage.Refusals.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.blockferry.amp.AmpSource;
+import dev.blockferry.amp.Density;
+import dev.blockferry.amp.SyntheticRows;
+import dev.blockferry.amp.SyntheticTable;
+import dev.blockferry.source.Chain;
+import dev.blockferry.source.Source;
+import dev.blockferry.source.SourceTable;
 import dev.blockferry.testing.TcpProxy;
 import dev.hardwood.InputFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import software.amazon.awssdk.core.interceptor.Context;
 import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
 import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
@@ -51,7 +60,8 @@ class S3StorageTest {
         assertThat(folder.hasSubfolder(".cryo")).isTrue();
         assertThat(folder.files()).extracting(StoredFile::name).containsExactly("a b+c%.x");
         assertThat(folder.followTree().poll(null).written())
-                .allSatisfy(file -> assertThat(folder.open(file).readRange(0, 3)).isEqualTo(ByteBuffer.wrap(SMALL)))
+                .allSatisfy(
+                        file -> assertThat(folder.open(file).readRange(0, 3)).isEqualTo(ByteBuffer.wrap(SMALL)))
                 .extracting(StoredFile::name)
                 .containsExactly("a b+c%.x", "day=1/é");
     }
@@ -125,6 +135,21 @@ class S3StorageTest {
     }
 
     @Test
+    void doesNotFetchColumnsThatAreLeftOut(@TempDir Path staging) {
+        new SyntheticTable(staging.resolve("t/events"), SyntheticRows.minimal(4096), 0, Density.each(10)).extend(199);
+        bucket.mirror(staging);
+        Source source = new AmpSource(folder);
+
+        try (SourceTable table = source.open(source.tables().getFirst())) {
+            Chain chain = (Chain) table.snapshot();
+            assertThat(Rows.read(chain, 0, 199, "index")).hasSize(2000);
+            assertThat(traffic.bytes).hasValueLessThan(200_000);
+            assertThat(Rows.read(chain, 0, 199, "data")).hasSize(2000);
+            assertThat(traffic.bytes).hasValueBetween(8_000_000L, 9_000_000L);
+        }
+    }
+
+    @Test
     void neverMixesTwoVersionsOfAnObject() {
         putRandom(1 << 20);
         InputFile file = folder.open(folder.files().getFirst());
@@ -152,7 +177,8 @@ class S3StorageTest {
 
             ByteBuffer read = through.open(through.files().getFirst()).readRange(7, bytes.length - 7);
 
-            assertThat(read.mismatch(ByteBuffer.wrap(bytes, 7, bytes.length - 7))).isEqualTo(-1);
+            assertThat(read.mismatch(ByteBuffer.wrap(bytes, 7, bytes.length - 7)))
+                    .isEqualTo(-1);
             assertThat(proxy.acceptedConnections()).isGreaterThan(3);
         }
     }
@@ -173,7 +199,9 @@ class S3StorageTest {
             assertFails(() -> listing.poll(null), SOURCE_UNREACHABLE);
             proxy.restore();
 
-            Awaitility.await().ignoreExceptions().until(() -> listing.poll(null).written().equals(List.of(listed)));
+            Awaitility.await()
+                    .ignoreExceptions()
+                    .until(() -> listing.poll(null).written().equals(List.of(listed)));
         }
     }
 
@@ -186,7 +214,8 @@ class S3StorageTest {
                 return context.httpRequest().toBuilder().removeHeader("Range").build();
             }
         })) {
-            InputFile file = rangeless.open(folder.location()).open(folder.files().getFirst());
+            InputFile file =
+                    rangeless.open(folder.location()).open(folder.files().getFirst());
             assertFails(() -> file.readRange(5, 10), SOURCE_UNREACHABLE, "range requests");
         }
     }

@@ -58,15 +58,23 @@ class SourceRecipesTest {
         try (AdminServer amp = new AdminServer()) {
             amp.version("1.0.0", hash, "evm-rpc", 0, "events");
             amp.activate(hash, "events", "acme/eth/events/" + SyntheticTable.REVISION);
-            Map<String, Object> source =
-                    Map.of("kind", "amp", "location", bucket.url() + "/acme/eth", "admin_url", amp.url().toString());
-            assertThat(product.register("eth", source).required("manifest_hash").asString()).isEqualTo(hash);
+            Map<String, Object> source = Map.of(
+                    "kind",
+                    "amp",
+                    "location",
+                    bucket.url() + "/acme/eth",
+                    "admin_url",
+                    amp.url().toString());
+            assertThat(product.register("eth", source).required("manifest_hash").asString())
+                    .isEqualTo(hash);
         }
 
         Export export = product.export("eth", "events", Map.of()).start();
         for (int cut = 0; cut < 3; cut++) {
             int soFar = toS3.roundTrips();
-            await().atMost(Duration.ofMinutes(2)).pollInterval(Duration.ofMillis(10)).until(() -> toS3.roundTrips() > soFar + 50);
+            await().atMost(Duration.ofMinutes(2))
+                    .pollInterval(Duration.ofMillis(10))
+                    .until(() -> toS3.roundTrips() > soFar + 50);
             toS3.cutAll();
         }
         export.awaitSummary("fork", "a 0 1049 2100");
@@ -84,10 +92,14 @@ class SourceRecipesTest {
             product.register(
                     "flown",
                     Map.of(
-                            "kind", "flight",
-                            "url", amp.url().toString(),
-                            "dataset", AmpFlightServer.DATASET,
-                            "tables", List.of("events")));
+                            "kind",
+                            "flight",
+                            "url",
+                            amp.url().toString(),
+                            "dataset",
+                            AmpFlightServer.DATASET,
+                            "tables",
+                            List.of("events")));
             Export export = product.export("flown", "events", Map.of()).start();
             export.awaitSummary("fork", "a 0 10 22");
             export.stop();
@@ -136,7 +148,8 @@ class SourceRecipesTest {
         try (DuckFolder folder = new DuckFolder(root.resolve("deep"))) {
             folder.write("logs/a.parquet", 0, 99, "a");
             product.register("deep", Map.of("kind", "parquet", "location", root + "/deep"));
-            Export export = product.export("deep", "logs", Map.of("max_reorg_depth", 10)).start();
+            Export export = product.export("deep", "logs", Map.of("max_reorg_depth", 10))
+                    .start();
             export.awaitPosition(99);
 
             folder.write("logs/late.parquet", 5, 5, "late");
