@@ -2221,41 +2221,51 @@ components:
           type: string
           description: "amp and parquet, required. The folder or s3:// prefix that\
             \ holds one folder per table."
+          nullable: true
           example: /data/acme/eth_mainnet
         block_column:
           type: string
           description: "parquet. Default: _block_num, block_number or block_num."
+          nullable: true
         url:
           type: string
           description: "flight, required. grpc://host:port or grpc+tls://host:port."
+          nullable: true
         tables:
           type: array
           description: "flight. The tables to offer, unless admin_url or a manifest\
             \ names them."
+          nullable: true
           items:
             type: string
         token:
           type: string
           description: "flight, secret. A bearer token."
+          nullable: true
         ca_certificate:
           type: string
           description: flight. The PEM text of the certificates that the server's
             must chain to.
+          nullable: true
         admin_url:
           type: string
           description: "amp and flight. A running Amp's admin API, which gives the\
             \ manifest hash, the tables, the start block and the active revisions."
+          nullable: true
         admin_token:
           type: string
           description: "With admin_url, secret. A bearer token."
+          nullable: true
         dataset:
           type: string
           description: "flight, or with admin_url. The dataset's namespace/name@revision\
             \ in Amp, if it differs."
+          nullable: true
         max_message_mb:
           type: integer
           description: "flight. The largest message to accept, in MiB. Default: 128."
           format: int32
+          nullable: true
       description: "Where a dataset's rows are. The secret fields may hold ${VARIABLE}\
         \ or ${file:NAME}. Replies show a literal secret as ********."
     DatasetSummary:
@@ -2705,6 +2715,7 @@ components:
           type: string
           description: "The schema of the export state, created if missing. Default:\
             \ amp."
+          nullable: true
           example: amp
         max_connections:
           maximum: 256
@@ -2712,42 +2723,54 @@ components:
           type: integer
           description: How many connections one process opens at most.
           format: int32
+          nullable: true
         url:
           type: string
           description: "postgres, required."
+          nullable: true
           example: postgresql://loader@db:5432/chain
         password:
           type: string
           description: "postgres, secret. Takes the place of the URL's password."
+          nullable: true
         ca_certificate:
           type: string
           description: postgres. The PEM text of the certificates that the server's
             must chain to.
+          nullable: true
         account:
           type: string
           description: "snowflake, required. An account identifier such as myorg-myaccount."
+          nullable: true
         user:
           type: string
           description: "snowflake, required."
+          nullable: true
         role:
           type: string
           description: "snowflake. Default: the user's default role."
+          nullable: true
         warehouse:
           type: string
           description: "snowflake, required."
+          nullable: true
         database:
           type: string
           description: "snowflake, required."
+          nullable: true
         private_key:
           type: string
           description: "snowflake, secret. The PEM text of the user's key. Give this\
             \ or token."
+          nullable: true
         private_key_passphrase:
           type: string
           description: "snowflake, secret. For an encrypted private_key."
+          nullable: true
         token:
           type: string
           description: "snowflake, secret. A programmatic access token."
+          nullable: true
       description: "A named destination. url and the secret fields may hold ${VARIABLE}\
         \ or ${file:NAME}. Replies show a literal secret as ********."
     ProviderCheck:

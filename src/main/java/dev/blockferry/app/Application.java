@@ -45,7 +45,6 @@ import org.springframework.context.annotation.ComponentScan;
     JacksonAutoConfiguration.class,
     HttpMessageConvertersAutoConfiguration.class,
     SecurityFilterAutoConfiguration.class,
-    DataSourceTransactionManagerAutoConfiguration.class,
     TransactionAutoConfiguration.class,
     JdbcTemplateAutoConfiguration.class,
     JdbcClientAutoConfiguration.class,

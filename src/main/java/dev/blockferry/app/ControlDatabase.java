@@ -19,7 +19,6 @@ import org.springframework.jdbc.datasource.SimpleDriverDataSource;
  */
 @Configuration(proxyBeanMethods = false)
 class ControlDatabase {
-    private static final String SCHEMA = "blockferry";
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
     private static final Duration SOCKET_TIMEOUT = Duration.ofSeconds(15);
     private static final Duration MIGRATION_TIMEOUT = Duration.ofMinutes(10);
@@ -72,7 +71,6 @@ class ControlDatabase {
         }
     }
 
-    /** Flyway's lock is held by a transaction, so processes that start together take turns, also behind a pooler. */
     private static void migrate(PostgresUrl url, Properties pooled) {
         Properties properties = new Properties();
         properties.putAll(pooled);
@@ -86,19 +84,14 @@ class ControlDatabase {
                     e);
         }
         try {
-            Flyway.configure()
-                    .dataSource(connections(url, properties))
-                    .schemas(SCHEMA)
-                    .lockRetryCount((int) MIGRATION_TIMEOUT.toSeconds())
-                    .load()
-                    .migrate();
-        } catch (FlywayException e) {
+            Migrations.apply(connections(url, properties));
+        } catch (FlywayException | SQLException e) {
             String reason = Causes.find(e, SQLException.class)
                     .map(Throwable::getMessage)
                     .orElseGet(() -> String.valueOf(e.getMessage()));
             throw new StartupException(
                     "The schema %s of the control database %s cannot be set up. Its role must own that schema or be allowed to create it. %s"
-                            .formatted(SCHEMA, url.redacted(), reason),
+                            .formatted(Migrations.SCHEMA, url.redacted(), reason),
                     e);
         }
     }

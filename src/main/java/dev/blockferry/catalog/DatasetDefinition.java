@@ -25,7 +25,8 @@ public record DatasetDefinition(
         @Nullable
         Map<String, String> revisions) {
     public DatasetDefinition {
-        manifest = manifest == null || manifest.isNull() ? null : manifest;
+// Generated clients may send an empty object for one that was not set.
+        manifest = manifest == null || manifest.isNull() || (manifest.isObject() && manifest.isEmpty()) ? null : manifest;
     }
 
     String qualifiedName() {

@@ -51,6 +51,11 @@ public record SourceDefinition(
         @Schema(description = "flight. The largest message to accept, in MiB. Default: 128.") @Nullable
         Integer maxMessageMb) {
 
+    public SourceDefinition {
+        // Generated clients send an empty list for one that was not set.
+        tables = tables == null || tables.isEmpty() ? null : List.copyOf(tables);
+    }
+
     SourceDefinition withoutSecrets() {
         return with(location, Fields.masked(token), Fields.masked(adminToken), caCertificate);
     }

@@ -1,5 +1,16 @@
 package dev.blockferry.app;
 
+import java.io.IOException;
+import javax.sql.DataSource;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
+import dev.blockferry.testing.PgBouncer;
+import dev.blockferry.postgres.PostgresUrl;
+import dev.blockferry.job.Export;
+import dev.blockferry.amp.SyntheticTable;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -58,6 +69,35 @@ class ControlDatabaseTest {
                 .set("BLOCKFERRY_DB_PASSWORD", "a/b@c")
                 .start()) {
             assertThat(api.post("/providers", PROVIDER).status()).isEqualTo(201);
+        }
+    }
+
+    @Test
+    void migrationsAndAnExportWorkBehindAPoolerAndLeaveNothingInItsSessions() throws IOException {
+        try (PgBouncer bouncer = PgBouncer.inFrontOf(TestPostgres.newDatabase(), folder)) {
+            TestPostgres pooled = bouncer.database();
+            PostgresUrl url = PostgresUrl.parse(pooled.url());
+            DataSource connections = new DriverManagerDataSource(url.jdbcUrl(), url.properties());
+            Callable<Boolean> migration = () -> {
+                Migrations.apply(connections);
+                return true;
+            };
+            try (ExecutorService processes = Executors.newCachedThreadPool()) {
+                assertThat(Stream.generate(() -> processes.submit(migration)).limit(5).toList())
+                        .allSatisfy(result -> assertThat(result.get()).isTrue());
+            }
+
+            try (Service solo = Service.role("solo").database(pooled).folder(folder).start()) {
+                Export export = new Export(solo, folder, TestPostgres.newDatabase());
+                SyntheticTable chain = export.chain().extend(20);
+                export.complete("end_block", 20);
+                export.assertHolds(chain);
+            }
+            for (int server = 0; server < 2; server++) {
+                assertThat(pooled.query("SELECT current_setting('search_path'), current_setting('lock_timeout'),"
+                                + " (SELECT count(*) FROM pg_prepared_statements)"))
+                        .containsExactly("\"$user\", public|0|0");
+            }
         }
     }
 

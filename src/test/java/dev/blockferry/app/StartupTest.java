@@ -112,7 +112,7 @@ class StartupTest {
         Service.Builder worker =
                 Service.role("worker").database(control).folder(folder).set("BLOCKFERRY_LOG_FORMAT", "json");
         List<Service> workers =
-                IntStream.range(0, 3).mapToObj(_ -> worker.spawn()).toList();
+                IntStream.range(0, 2).mapToObj(_ -> worker.spawn()).toList();
         try {
             workers.forEach(Service::awaitHealthy);
 

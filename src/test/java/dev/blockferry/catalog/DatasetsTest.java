@@ -105,6 +105,16 @@ class DatasetsTest {
     }
 
     @Test
+    void theEmptyCollectionsOfGeneratedClientsCountAsAbsent() {
+        write("logs");
+        Map<String, Object> source = Map.of("kind", "amp", "location", folder.toString(), "tables", List.of());
+
+        Reply reply = register("1.0.0", Map.of("source", source, "manifest", Map.of(), "revisions", Map.of()));
+
+        assertThat(revisions(reply)).containsExactly(OLD);
+    }
+
+    @Test
     void movingTheFilesIsNotANewVersion() throws IOException {
         write("logs");
         JsonNode before = register("1.0.0").ok();

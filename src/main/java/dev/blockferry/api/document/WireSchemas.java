@@ -86,7 +86,7 @@ final class WireSchemas extends ModelResolver {
 
     private static void markNullness(Class<?> record, Schema<?> model) {
         Map<String, Schema> properties = model.getProperties();
-        boolean writesNulls = !record.isAnnotationPresent(JsonInclude.class);
+        
         model.setRequired(null);
         for (RecordComponent component : record.getRecordComponents()) {
             String name = SNAKE_CASE.translate(component.getName());
@@ -102,7 +102,7 @@ final class WireSchemas extends ModelResolver {
             }
             if (WireFormat.isRequired(component)) {
                 model.addRequiredItem(name);
-            } else if (writesNulls) {
+            } else {
                 properties.put(name, nullable(property, component));
             }
         }
