@@ -75,7 +75,8 @@ record ParquetChain(
         CryoName expected = files.first().cryo();
         for (Part part : files) {
             CryoName name = part.cryo();
-            if (name == null || expected == null ? (name == null) != (expected == null) : !name.isSeriesOf(expected)) {
+            boolean fits = expected == null ? name == null : (name != null && name.isSeriesOf(expected));
+            if (!fits) {
                 throw new BlockferryException(
                         SourceError.SOURCE_INVALID,
                         location + " mixes files of different series, such as "

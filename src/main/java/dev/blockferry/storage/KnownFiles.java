@@ -1,7 +1,6 @@
 package dev.blockferry.storage;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -11,7 +10,7 @@ import java.util.TreeMap;
 /** The files that a listing has seen, and the changes that it has not yet reported. */
 final class KnownFiles {
     private final NavigableMap<String, StoredFile> files = new TreeMap<>();
-    private final Map<String, Optional<StoredFile>> unreported = new HashMap<>();
+    private final Map<String, Optional<StoredFile>> unreported = new TreeMap<>();
 
     NavigableMap<String, StoredFile> byName() {
         return files;
@@ -32,7 +31,7 @@ final class KnownFiles {
     Listing.Changes drain() {
         List<StoredFile> written = new ArrayList<>();
         List<String> removed = new ArrayList<>();
-        new TreeMap<>(unreported).forEach((name, file) -> file.ifPresentOrElse(written::add, () -> removed.add(name)));
+        unreported.forEach((name, file) -> file.ifPresentOrElse(written::add, () -> removed.add(name)));
         unreported.clear();
         return new Listing.Changes(written, removed);
     }

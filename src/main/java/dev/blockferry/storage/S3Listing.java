@@ -66,7 +66,7 @@ final class S3Listing implements Listing {
     }
 
     private long reach(long now) {
-        long pages = 1 + known.byName().size() / S3Folder.PAGE;
+        long pages = 1L + known.byName().size() / S3Folder.PAGE;
         if (now - lastFull >= FULL_INTERVAL_PER_PAGE.toNanos() * pages) {
             return ALL;
         }

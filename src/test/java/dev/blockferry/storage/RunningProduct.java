@@ -77,6 +77,17 @@ final class RunningProduct implements AutoCloseable {
             awaitStatus("STOPPED");
         }
 
+        void repair() {
+            String operation = "/operations/"
+                    + service.post(job + "/repair", Map.of())
+                            .ok()
+                            .required("operation_id")
+                            .asLong();
+            eventually(() -> assertThat(
+                            service.get(operation).ok().required("status").asString())
+                    .isEqualTo("COMPLETED"));
+        }
+
         void dropTable() {
             warehouse.execute("DROP TABLE " + schema + "." + table);
         }

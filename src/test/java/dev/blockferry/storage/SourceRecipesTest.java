@@ -156,6 +156,26 @@ class SourceRecipesTest {
 
             export.awaitError("SOURCE_HISTORY_EXTENDED");
             assertThat(export.summary("tag")).containsExactly("a 0 99 100");
+
+            export.awaitStatus("FATAL");
+            export.repair();
+            folder.write("logs/b.parquet", 100, 109, "a");
+            export.start().awaitSummary("tag", "a 0 109 110", "late 5 5 1");
+            export.stop();
+        }
+    }
+
+    @Test
+    void stopsByNameWhenACryoChunkArrivesBelowWhereTheExportBegan() throws Exception {
+        try (DuckFolder folder = new DuckFolder(root.resolve("early"))) {
+            folder.write("ethereum__logs__00000010_to_00000019.parquet", 10, 19, "a");
+            product.register("early", Map.of("kind", "parquet", "location", root + "/early"));
+            Export export = product.export("early", "logs", Map.of()).start();
+            export.awaitPosition(19);
+
+            folder.write("ethereum__logs__00000000_to_00000009.parquet", 0, 9, "a");
+
+            export.awaitError("SOURCE_HISTORY_EXTENDED");
         }
     }
 
