@@ -67,8 +67,8 @@ class Admission {
     }
 
     static BlockferryException refusal(Descriptor export, TablePlan table, Optional<Job> rival) {
-        return rival.filter(job ->
-                        job.kind() == JobKind.EXPORT && job.descriptor().isSameExportAs(export))
+        return rival.filter(
+                        job -> job.kind() == JobKind.EXPORT && job.descriptor().isSameExportAs(export))
                 .map(job -> JobError.ACTIVE_JOB_CONFLICT.because(
                         "Job %d is already running this export. Stop it first to run it with other options."
                                 .formatted(job.id())))

@@ -26,8 +26,13 @@ public record Baseline(int lineage, Ledger.Totals totals) {
                 Math.max(0, now.rows() - totals.rows()),
                 Math.max(0, now.reorgs() - totals.reorgs()),
                 new Losses(
-                        Math.max(0, now.losses().nulCharacters() - totals.losses().nulCharacters()),
-                        Math.max(0, now.losses().truncatedTimestamps() - totals.losses().truncatedTimestamps())));
+                        Math.max(
+                                0,
+                                now.losses().nulCharacters() - totals.losses().nulCharacters()),
+                        Math.max(
+                                0,
+                                now.losses().truncatedTimestamps()
+                                        - totals.losses().truncatedTimestamps())));
     }
 
     private static int lineage(Ledger ledger) {

@@ -12,10 +12,13 @@ import org.springframework.core.NestedExceptionUtils;
 public final class Chore implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Chore.class);
 
+    private static final Duration OUTAGE_PAUSE = Duration.ofMillis(500);
+
     private final String name;
     private final Runnable task;
     private final ScheduledExecutorService executor;
     private boolean failing;
+    private long notBefore = System.nanoTime();
 
     private Chore(String name, Runnable task) {
         this.name = name;
@@ -44,6 +47,9 @@ public final class Chore implements AutoCloseable {
     }
 
     private void attempt() {
+        if (System.nanoTime() - notBefore < 0) {
+            return;
+        }
         try {
             task.run();
             if (failing) {
@@ -57,6 +63,8 @@ public final class Chore implements AutoCloseable {
                         name,
                         NestedExceptionUtils.getMostSpecificCause(e).toString());
                 LOG.debug("Cause", e);
+            } else {
+                notBefore = System.nanoTime() + OUTAGE_PAUSE.toNanos();
             }
             failing = true;
         }

@@ -1,11 +1,11 @@
 package dev.blockferry.job;
 
-import dev.blockferry.engine.Supervisor;
-import dev.blockferry.engine.Engine;
-import dev.blockferry.audit.Transition;
 import dev.blockferry.audit.ManagedExport;
+import dev.blockferry.audit.Transition;
 import dev.blockferry.destination.Destination;
+import dev.blockferry.engine.Engine;
 import dev.blockferry.engine.ExportSpec;
+import dev.blockferry.engine.Supervisor;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -45,9 +45,8 @@ public record Descriptor(
 
     ExportSpec spec(TablePlan table, Destination.Traits traits, Duration leastHeartbeat) {
         Duration commitInterval = seconds(options.commitIntervalSecs(), traits.commitInterval());
-        Duration heartbeat = seconds(
-                options.stateHeartbeatSecs(),
-                Collections.max(List.of(leastHeartbeat, commitInterval)));
+        Duration heartbeat =
+                seconds(options.stateHeartbeatSecs(), Collections.max(List.of(leastHeartbeat, commitInterval)));
         return new ExportSpec(
                 manifestHash,
                 table.columns(),
@@ -66,7 +65,7 @@ public record Descriptor(
                 && manifestHash.equals(other.manifestHash)
                 && provider.equals(other.provider)
                 && tableNames().equals(other.tableNames())
- && targetNames().equals(other.targetNames());
+                && targetNames().equals(other.targetNames());
     }
 
     private List<String> targetNames() {

@@ -31,7 +31,9 @@ public class DryRuns {
     }
 
     public record Result(
-            TablePlan table, @Nullable DryRun outlook, @Nullable Problem refusal) {}
+            TablePlan table,
+            @Nullable DryRun outlook,
+            @Nullable Problem refusal) {}
 
     public List<Result> of(ExportRequest request) {
         Descriptor export = planner.plan(request);
@@ -46,7 +48,11 @@ public class DryRuns {
                 ? null
                 : Problem.of(Admission.refusal(export, table, rival).fault());
         try (Ends.Pair pair = ends.open(export, table)) {
-            return new Result(table, export.export(engine, table, pair, Duration.ZERO, () -> false).dryRun(), inUse);
+            return new Result(
+                    table,
+                    export.export(engine, table, pair, Duration.ZERO, () -> false)
+                            .dryRun(),
+                    inUse);
         } catch (BlockferryException e) {
             return new Result(table, null, inUse == null ? Problem.of(e.fault()) : inUse);
         }

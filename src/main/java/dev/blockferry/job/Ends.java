@@ -37,8 +37,8 @@ public class Ends {
     public Pair open(Descriptor export, TablePlan table) {
         Deque<Runnable> undo = new ArrayDeque<>();
         try {
-            Source source =
-                    datasets.open(datasets.find(export.datasetNamespace(), export.datasetName(), export.manifestHash()));
+            Source source = datasets.open(
+                    datasets.find(export.datasetNamespace(), export.datasetName(), export.manifestHash()));
             undo.push(source::close);
             SourceTable from = source.open(new TableRef(table.table(), table.revision()));
             undo.push(from::close);

@@ -86,8 +86,6 @@ public class Events {
                             SELECT id FROM (
                                 SELECT *, row_number() OVER (PARTITION BY job_id ORDER BY actor IS NULL, id DESC) AS rank
                                 FROM blockferry.job_event) ranked
-                            WHERE rank > ? OR actor IS NULL AND created_at < now() - ? * interval '1 day')""")
-                .params(KEPT_PER_JOB, KEPT_FOR.toDays())
-                .update();
+                            WHERE rank > ? OR actor IS NULL AND created_at < now() - ? * interval '1 day')""").params(KEPT_PER_JOB, KEPT_FOR.toDays()).update();
     }
 }

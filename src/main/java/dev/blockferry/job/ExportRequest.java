@@ -18,7 +18,10 @@ public record ExportRequest(
         ExportOptions options) {
 
     /** @param columns empty for all of them */
-    public record Choice(List<String> columns, @Nullable String targetName, @Nullable Long adoptThroughBlock) {
+    public record Choice(
+            List<String> columns,
+            @Nullable String targetName,
+            @Nullable Long adoptThroughBlock) {
         static final Choice NONE = new Choice(List.of(), null, null);
     }
 }

@@ -19,7 +19,8 @@ public class History {
         this.jdbc = jdbc;
     }
 
-    public record Sample(@Nullable Long currentBlock, @Nullable Long blocksBehind, long rows, double rowsPerSecond) {
+    public record Sample(
+            @Nullable Long currentBlock, @Nullable Long blocksBehind, long rows, double rowsPerSecond) {
         static Sample of(Progress progress) {
             return new Sample(
                     progress.position().currentBlock(),

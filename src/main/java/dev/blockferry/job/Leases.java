@@ -1,11 +1,11 @@
 package dev.blockferry.job;
 
-
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
@@ -15,7 +15,8 @@ public class Leases {
     /** How long a run is left to a worker with a better claim before any worker may take it. */
     private static final Duration COURTESY = Duration.ofSeconds(1);
 
-    private static final String HELD = " WHERE id = :run AND worker_id = :worker AND lease_version = :version AND active";
+    private static final String HELD =
+            " WHERE id = :run AND worker_id = :worker AND lease_version = :version AND active";
 
     private final JdbcClient jdbc;
 
@@ -156,9 +157,10 @@ public class Leases {
         return set(lease, "task_state = :value::json").param("value", json).update() == 1;
     }
 
-    /** Gives back a run whose export is closed, for another worker or for a stop to end. */
-    public void release(Lease lease) {
-        set(lease, "worker_id = NULL, lease_version = lease_version + 1, released_at = now()")
+    /** Gives up a run whose export is closed: to an heir, who learns of it by its next heartbeat, or to anyone. */
+    public void release(Lease lease, @Nullable String heir) {
+        set(lease, "worker_id = :heir::text, lease_version = lease_version + 1, released_at = now()")
+                .param("heir", heir)
                 .update();
     }
 

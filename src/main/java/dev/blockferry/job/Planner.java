@@ -89,7 +89,8 @@ class Planner {
         ExportOptions options = request.options();
         EndBlock end = options.endBlock();
         boolean bounded = options.startBlock() != null || end != null;
-        Chain chain = bounded || !choice.columns().isEmpty() ? look(source, table, end != null && end.fromHead()) : null;
+        Chain chain =
+                bounded || !choice.columns().isEmpty() ? look(source, table, end != null && end.fromHead()) : null;
         if (chain != null) {
             if (bounded && chain.networks().size() > 1) {
                 throw new BlockferryException(

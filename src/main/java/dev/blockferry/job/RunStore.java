@@ -1,6 +1,5 @@
 package dev.blockferry.job;
 
-
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;

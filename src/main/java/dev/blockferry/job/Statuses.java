@@ -46,9 +46,7 @@ public class Statuses {
                         WITH asked AS (
                             UPDATE blockferry.job SET status = 'STOP_REQUESTED', stop_requested_at = now(), updated_at = now()
                             WHERE id = ? AND active AND stop_requested_at IS NULL RETURNING id, status)
-                        INSERT INTO blockferry.job_event (job_id, event_type, actor) SELECT id, status, ? FROM asked""")
-                .params(jobId, actor)
-                .update();
+                        INSERT INTO blockferry.job_event (job_id, event_type, actor) SELECT id, status, ? FROM asked""").params(jobId, actor).update();
     }
 
     private void settle(Long @Nullable [] jobIds, @Nullable String workerId) {

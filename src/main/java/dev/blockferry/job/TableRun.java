@@ -1,6 +1,5 @@
 package dev.blockferry.job;
 
-
 import org.jspecify.annotations.Nullable;
 
 /**

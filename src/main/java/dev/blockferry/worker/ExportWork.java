@@ -60,7 +60,8 @@ final class ExportWork implements Work {
                 head,
                 head == null
                         ? null
-                        : Math.min(head - bounds.confirmations(), bounds.endBlock().orElse(Long.MAX_VALUE)),
+                        : Math.min(
+                                head - bounds.confirmations(), bounds.endBlock().orElse(Long.MAX_VALUE)),
                 ledger == null || before == null ? null : before.addedBy(ledger),
                 status.fault().orElse(null));
     }

@@ -19,7 +19,7 @@ final class Mailbox {
     enum Order {
         /** The job was asked to stop. */
         STOP,
-        /** The worker is shutting down. */
+        /** The worker is shutting down, or has more than its share. */
         HAND_OVER,
         /** The run is no longer this worker's. */
         ABANDON

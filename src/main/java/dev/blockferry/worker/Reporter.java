@@ -104,7 +104,9 @@ final class Reporter implements Supervisor, AutoCloseable {
             LOG.error("Failed with {}: {}", cause.code().name(), cause.message());
             note(Events.Type.TABLE_FAILED, detail(cause));
         } else {
-            String message = seen.currentBlock() == null ? "Completed." : "Completed at block %d.".formatted(seen.currentBlock());
+            String message = seen.currentBlock() == null
+                    ? "Completed."
+                    : "Completed at block %d.".formatted(seen.currentBlock());
             LOG.info("{}", message);
             note(Events.Type.TABLE_COMPLETED, new Events.Detail(table, message, null, null));
         }

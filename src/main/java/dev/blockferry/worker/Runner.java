@@ -1,6 +1,5 @@
 package dev.blockferry.worker;
 
-import java.util.function.Consumer;
 import dev.blockferry.engine.Retries;
 import dev.blockferry.engine.Step;
 import dev.blockferry.error.BlockferryException;
@@ -13,8 +12,10 @@ import dev.blockferry.job.TableState;
 import dev.blockferry.worker.Mailbox.Order;
 import dev.blockferry.worker.Work.Observation;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -41,6 +42,7 @@ final class Runner {
     private final Mailbox mailbox = new Mailbox();
     private final Thread thread;
     private volatile @Nullable Work work;
+    private volatile @Nullable String heir;
     private @Nullable Long catchingUpSince;
 
     /** What a runner needs of its worker. */
@@ -77,6 +79,18 @@ final class Runner {
         mailbox.order(order);
     }
 
+    /** Operations are short, and an export stays while it hosts one. */
+    boolean canMove(Collection<Runner> neighbours) {
+        return job.kind() == JobKind.EXPORT
+                && mailbox.order() == null
+                && neighbours.stream().noneMatch(other -> Long.valueOf(run.id()).equals(other.run.hostId()));
+    }
+
+    void handOverTo(String workerId) {
+        heir = workerId;
+        mailbox.order(Order.HAND_OVER);
+    }
+
     /** Called once the lease has ended. A step that is stuck ends by itself, and its commit is fenced. */
     void abandon() {
         mailbox.order(Order.ABANDON);
@@ -94,7 +108,11 @@ final class Runner {
     private void run() {
         MDC.put("job", Long.toString(job.exportId()));
         MDC.put("table", run.plan().table());
-        LOG.info("Running {}", job.kind() == JobKind.EXPORT ? "the export to " + job.descriptor().provider() : job.label());
+        LOG.info(
+                "Running {}",
+                job.kind() == JobKind.EXPORT
+                        ? "the export to " + job.descriptor().provider()
+                        : job.label());
         try {
             Step last = stepUntilOver();
             if (last instanceof Step.Retry && mailbox.order() == Order.STOP) {
@@ -229,15 +247,14 @@ final class Runner {
     }
 
     private void store(Step last) {
-        TableState state =
-                switch (last) {
-                    case Step.Completed _ -> TableState.COMPLETED;
-                    case Step.Failed _ -> TableState.FAILED;
-                    case Step.Continue _, Step.Wait _, Step.Retry _ -> TableState.PENDING;
-                };
+        TableState state = switch (last) {
+            case Step.Completed _ -> TableState.COMPLETED;
+            case Step.Failed _ -> TableState.FAILED;
+            case Step.Continue _, Step.Wait _, Step.Retry _ -> TableState.PENDING;
+        };
         services.leases().report(List.of(reporter.lastReport(state, observe())));
         if (state.isActive()) {
-            services.leases().release(lease);
+            services.leases().release(lease, heir);
             services.stops().endQuietRuns();
             LOG.info(mailbox.order() == Order.STOP ? "Stopped" : "Handed over");
         }

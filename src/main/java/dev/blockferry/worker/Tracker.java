@@ -106,7 +106,8 @@ final class Tracker {
             return;
         }
         if (waiting.isEmpty() || goal > waiting.getLast().block) {
-            // When the list is full, newer heads share the last entry's time, which overstates the lag but never hides it.
+            // When the list is full, newer heads share the last entry's time, which overstates the lag but never hides
+            // it.
             Instant seenAt = waiting.size() < MOST_WAITING_HEADS ? now : waiting.removeLast().seenAt;
             waiting.add(new Head(goal, seenAt));
         }

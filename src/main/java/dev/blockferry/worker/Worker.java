@@ -3,6 +3,7 @@ package dev.blockferry.worker;
 import dev.blockferry.app.Role;
 import dev.blockferry.app.Version;
 import dev.blockferry.job.Chore;
+import dev.blockferry.job.Fleet;
 import dev.blockferry.job.JobStore;
 import dev.blockferry.job.Lease;
 import dev.blockferry.job.Leases;
@@ -49,6 +50,7 @@ class Worker implements SmartLifecycle, Runner.Surroundings {
     private final Services services;
     private final JobStore jobs;
     private final RunStore runs;
+    private final Fleet fleet;
     private final WorkerSettings settings;
     private final String id;
     private final BackfillSlots slots;
@@ -57,9 +59,11 @@ class Worker implements SmartLifecycle, Runner.Surroundings {
     private final Set<Long> stoppingJobs = new HashSet<>();
     private volatile long validUntil = System.nanoTime();
     private long nextBeat = System.nanoTime();
+    private long nextBalance = System.nanoTime();
     private volatile @Nullable Chore loop;
 
-    Worker(Services services, JobStore jobs, RunStore runs, WorkerSettings settings) {
+    Worker(Services services, JobStore jobs, RunStore runs, Fleet fleet, WorkerSettings settings) {
+        this.fleet = fleet;
         this.services = services;
         this.jobs = jobs;
         this.runs = runs;
@@ -128,7 +132,7 @@ class Worker implements SmartLifecycle, Runner.Surroundings {
     private void poll() {
         long now = System.nanoTime();
         if (now - nextBeat >= 0) {
-            nextBeat = now + Math.min(LONGEST_BEAT.toNanos(), settings.lease().toNanos() / 5);
+
             List<Leases.Assignment> held = services.leases().heartbeat(id, Version.current(), settings.lease());
             dropAllBut(held);
             // Counted from before the request, so that it ends no later than the database's own term.
@@ -136,6 +140,11 @@ class Worker implements SmartLifecycle, Runner.Surroundings {
             follow(held);
             acquire();
             reportProgress();
+            if (now - nextBalance >= 0) {
+                nextBalance = now + settings.lease().toNanos();
+                Balance.of(id, fleet.members()).ifPresent(this::shed);
+            }
+            nextBeat = now + Math.min(LONGEST_BEAT.toNanos(), settings.lease().toNanos() / 5);
         } else if (leasesAreValid() && services.leases().anyUnassigned()) {
             acquire();
         }
@@ -148,7 +157,7 @@ class Worker implements SmartLifecycle, Runner.Surroundings {
                 drop(runner);
             }
         }
-        }
+    }
 
     private void follow(List<Leases.Assignment> held) {
         Set<Long> stopping = new HashSet<>();
@@ -178,6 +187,13 @@ class Worker implements SmartLifecycle, Runner.Surroundings {
             services.statuses().refresh(taken.stream().map(Lease::jobId).collect(Collectors.toSet()), id);
             taken.forEach(this::begin);
         }
+    }
+
+    private void shed(Balance balance) {
+        runners.values().stream()
+                .filter(runner -> runner.canMove(runners.values()))
+                .limit(balance.tables())
+                .forEach(runner -> runner.handOverTo(balance.heir()));
     }
 
     private void begin(Lease lease) {

@@ -23,7 +23,9 @@ class FaultCampaignTest {
 
     @Test
     void everyTableEqualsItsSourceWhateverFails(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path folder) {
-        System.out.printf("Fault campaign: %d faults, seed %d, lease %d s, logs in %s%n", FAULTS, SEED, Rig.LEASE.toSeconds(), folder);
+        System.out.printf(
+                "Fault campaign: %d faults, seed %d, lease %d s, logs in %s%n",
+                FAULTS, SEED, Rig.LEASE.toSeconds(), folder);
         Path dataset = folder.resolve("chain");
         Random random = new Random(SEED);
         List<FaultKind> faults = FaultKind.deal(FAULTS, random);
@@ -41,13 +43,17 @@ class FaultCampaignTest {
             }
             chain.finish();
             String head = Long.toString(chain.head());
-            patiently().untilAsserted(() -> assertThat(rig.positions("block_number").values())
-                    .hasSize(tableCount)
-                    .containsOnly(head));
+            patiently()
+                    .untilAsserted(
+                            () -> assertThat(rig.positions("block_number").values())
+                                    .hasSize(tableCount)
+                                    .containsOnly(head));
             chain.tables().forEach(table -> compare(rig, chain, table));
             System.out.printf("The chain reached block %s, through %d reorgs.%n", head, chain.reorgs());
 
-            assertThat(findings.tables()).allSatisfy((_, table) -> assertThat(table.isExact()).as("%s", table).isTrue());
+            assertThat(findings.tables())
+                    .allSatisfy((_, table) ->
+                            assertThat(table.isExact()).as("%s", table).isTrue());
             for (String table : chain.tables()) {
                 // Nothing is ever deleted from this one, so it holds exactly the rows that were written.
                 String relation = Rig.schemaOf(ReorgPolicy.SOFT_DELETE) + "." + table;

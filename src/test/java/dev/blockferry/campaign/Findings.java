@@ -1,6 +1,5 @@
 package dev.blockferry.campaign;
 
-import java.util.TreeMap;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** What a campaign measured. */
 final class Findings {
@@ -27,7 +27,9 @@ final class Findings {
                     canonical.size(),
                     canonical.stream().filter(row -> !distinct.contains(row)).count(),
                     stored.size() - distinct.size(),
-                    distinct.stream().filter(row -> !wanted.contains(row) && !mayRemain.contains(row)).count());
+                    distinct.stream()
+                            .filter(row -> !wanted.contains(row) && !mayRemain.contains(row))
+                            .count());
         }
 
         boolean isExact() {
@@ -56,9 +58,11 @@ final class Findings {
     public String toString() {
         List<String> lines = new ArrayList<>();
         lines.add(row("%-34s %8s %22s %22s", "Fault", "Survived", "Moved (median, max)", "Committing again"));
-        survived.forEach((kind, count) -> lines.add(
-                row("%-34s %8d %22s %22s", kind, count, spread(untilMoved.get(kind)), spread(untilCommitted.get(kind)))));
-        lines.add(row("%-34s %8d%n", "all", survived.values().stream().mapToInt(Integer::intValue).sum()));
+        survived.forEach((kind, count) -> lines.add(row(
+                "%-34s %8d %22s %22s", kind, count, spread(untilMoved.get(kind)), spread(untilCommitted.get(kind)))));
+        lines.add(row(
+                "%-34s %8d%n",
+                "all", survived.values().stream().mapToInt(Integer::intValue).sum()));
         lines.add(row("%-34s %8s %8s %8s %8s", "Table", "Rows", "Lost", "Repeated", "Stray"));
         tables.forEach((name, table) ->
                 lines.add(row("%-34s %8d %8d %8d %8d", name, table.expected, table.lost, table.repeated, table.stray)));
@@ -70,7 +74,9 @@ final class Findings {
             return "";
         }
         List<Duration> sorted = times.stream().sorted().toList();
-        return row("%.1f s, %.1f s", sorted.get(sorted.size() / 2).toMillis() / 1e3, sorted.getLast().toMillis() / 1e3);
+        return row(
+                "%.1f s, %.1f s",
+                sorted.get(sorted.size() / 2).toMillis() / 1e3, sorted.getLast().toMillis() / 1e3);
     }
 
     private static String row(String format, Object... cells) {

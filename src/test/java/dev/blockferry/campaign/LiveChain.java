@@ -2,6 +2,7 @@ package dev.blockferry.campaign;
 
 import dev.blockferry.amp.Density;
 import dev.blockferry.amp.SyntheticTable;
+import dev.blockferry.job.Export;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
@@ -14,7 +15,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
-import dev.blockferry.job.Export;
 
 /** Synthetic tables that grow, reorg and get compacted until they are closed. */
 final class LiveChain implements AutoCloseable {
@@ -39,7 +39,9 @@ final class LiveChain implements AutoCloseable {
         random = new Random(seed);
         Map<String, Density> densities = Map.of("dense", Density.each(8), "sparse", block -> block % 7 == 0 ? 2 : 0);
         densities.forEach((name, density) -> {
-            tables.put(name, SyntheticTable.minimal(folder.resolve(name), 0, density).extend(head, 50));
+            tables.put(
+                    name,
+                    SyntheticTable.minimal(folder.resolve(name), 0, density).extend(head, 50));
             orphans.put(name, new HashSet<>());
         });
         ticking = writer.scheduleWithFixedDelay(this::tick, 0, PAUSE.toMillis(), TimeUnit.MILLISECONDS);

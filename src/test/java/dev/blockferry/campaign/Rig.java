@@ -56,18 +56,45 @@ final class Rig implements AutoCloseable {
             spawnWorker();
         }
         controller
-                .post("/datasets", fields("namespace", "campaign", "name", "chain", "version", "1.0.0",
-                        "source", fields("kind", "amp", "location", dataset.toString())))
+                .post(
+                        "/datasets",
+                        fields(
+                                "namespace",
+                                "campaign",
+                                "name",
+                                "chain",
+                                "version",
+                                "1.0.0",
+                                "source",
+                                fields("kind", "amp", "location", dataset.toString())))
                 .ok();
         awaitLiveWorkers(workerCount);
         String url = toWarehouse.inFrontOf(warehouseServer.database()).url();
         for (ReorgPolicy policy : ReorgPolicy.values()) {
             String name = schemaOf(policy);
-            controller.post("/providers", fields("name", name, "kind", "postgres", "url", url, "data_schema", name)).ok();
+            controller
+                    .post("/providers", fields("name", name, "kind", "postgres", "url", url, "data_schema", name))
+                    .ok();
             jobs.add(controller
-                    .post("/jobs", fields("kind", "adbc", "dataset_namespace", "campaign", "dataset_name", "chain",
-                            "version", "1.0.0", "provider", name, "reorg_policy", policy.label(),
-                            "state_heartbeat_secs", 0, "max_streams", 3))
+                    .post(
+                            "/jobs",
+                            fields(
+                                    "kind",
+                                    "adbc",
+                                    "dataset_namespace",
+                                    "campaign",
+                                    "dataset_name",
+                                    "chain",
+                                    "version",
+                                    "1.0.0",
+                                    "provider",
+                                    name,
+                                    "reorg_policy",
+                                    policy.label(),
+                                    "state_heartbeat_secs",
+                                    0,
+                                    "max_streams",
+                                    3))
                     .ok()
                     .get("job_id")
                     .asLong());
@@ -90,10 +117,14 @@ final class Rig implements AutoCloseable {
     }
 
     void awaitLiveWorkers(int count) {
-        patiently().until(() -> probe(controlServer, "SELECT id, '' FROM blockferry.worker WHERE expires_at > now()").keySet().stream()
-                        .filter(id -> worker(id).isAlive())
-                        .count()
-                >= count);
+        patiently()
+                .until(
+                        () -> probe(controlServer, "SELECT id, '' FROM blockferry.worker WHERE expires_at > now()")
+                                        .keySet()
+                                        .stream()
+                                        .filter(id -> worker(id).isAlive())
+                                        .count()
+                                >= count);
     }
 
     /** The worker of each {@code schema.table}, dead or alive; empty text for none. */
@@ -105,7 +136,9 @@ final class Rig implements AutoCloseable {
 
     /** A column of the recorded position of each {@code schema.table}. */
     Map<String, String> positions(String column) {
-        return probe(warehouseServer, "SELECT target_schema || '.' || target_table, %s FROM amp.amp_export_state".formatted(column));
+        return probe(
+                warehouseServer,
+                "SELECT target_schema || '.' || target_table, %s FROM amp.amp_export_state".formatted(column));
     }
 
     /** The tables that have ended, which none should, with their last progress. */
@@ -117,10 +150,13 @@ final class Rig implements AutoCloseable {
     Map<String, Long> reportedRows() {
         Map<String, Long> rows = new TreeMap<>();
         for (ReorgPolicy policy : ReorgPolicy.values()) {
-            controller.get("/jobs/%d/progress".formatted(jobs.get(policy.ordinal())))
+            controller
+                    .get("/jobs/%d/progress".formatted(jobs.get(policy.ordinal())))
                     .json()
                     .path("tables")
-                    .forEachEntry((table, progress) -> rows.put(schemaOf(policy) + "." + table, progress.get("rows_written").asLong()));
+                    .forEachEntry((table, progress) -> rows.put(
+                            schemaOf(policy) + "." + table,
+                            progress.get("rows_written").asLong()));
         }
         return rows;
     }

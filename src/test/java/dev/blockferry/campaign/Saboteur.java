@@ -62,14 +62,17 @@ final class Saboteur {
     /** Strikes a worker that holds tables, and times how long they take to move and to commit elsewhere. */
     private void replace(FaultKind kind, Consumer<Service> strike, Consumer<Service> afterwards) {
         rig.awaitLiveWorkers(2);
-        Map<String, String> holders = watching()
-                .until(rig::holders, held -> held.size() == tableCount && !held.containsValue(""));
+        Map<String, String> holders =
+                watching().until(rig::holders, held -> held.size() == tableCount && !held.containsValue(""));
         String victim = List.copyOf(holders.values()).get(random.nextInt(tableCount));
-        List<String> tables = holders.keySet().stream().filter(table -> holders.get(table).equals(victim)).toList();
+        List<String> tables = holders.keySet().stream()
+                .filter(table -> holders.get(table).equals(victim))
+                .toList();
 
         long start = System.nanoTime();
         strike.accept(rig.worker(victim));
-        watching().until(rig::holders, held -> !held.isEmpty() && !held.containsValue(victim) && !held.containsValue(""));
+        watching()
+                .until(rig::holders, held -> !held.isEmpty() && !held.containsValue(victim) && !held.containsValue(""));
         Duration moved = Duration.ofNanos(System.nanoTime() - start);
         awaitCommits(tables);
         findings.takeover(kind, moved, Duration.ofNanos(System.nanoTime() - start));
@@ -78,9 +81,12 @@ final class Saboteur {
 
     private void awaitCommits(List<String> tables) {
         Map<String, String> before = everyTable("updated_at");
-        watching().until(
-                () -> rig.positions("updated_at"),
-                now -> !now.isEmpty() && tables.stream().noneMatch(table -> Objects.equals(now.get(table), before.get(table))));
+        watching()
+                .until(
+                        () -> rig.positions("updated_at"),
+                        now -> !now.isEmpty()
+                                && tables.stream()
+                                        .noneMatch(table -> Objects.equals(now.get(table), before.get(table))));
     }
 
     private Map<String, String> everyTable(String column) {
@@ -88,6 +94,8 @@ final class Saboteur {
     }
 
     private ConditionFactory watching() {
-        return patiently().failFast(() -> assertThat(rig.failures()).as("tables that ended").isEmpty());
+        return patiently()
+                .failFast(
+                        () -> assertThat(rig.failures()).as("tables that ended").isEmpty());
     }
 }

@@ -66,7 +66,17 @@ public final class Export {
     public void addProvider(String provider, TestPostgres route, String stateSchema) {
         api.post(
                         "/providers",
-                        fields("name", provider, "kind", "postgres", "url", route.url(), "data_schema", name, "state_schema", stateSchema))
+                        fields(
+                                "name",
+                                provider,
+                                "kind",
+                                "postgres",
+                                "url",
+                                route.url(),
+                                "data_schema",
+                                name,
+                                "state_schema",
+                                stateSchema))
                 .ok();
     }
 
@@ -81,7 +91,15 @@ public final class Export {
     public void register(String version) {
         api.post(
                         "/datasets",
-                        fields("namespace", "acme", "name", name, "version", version, "source", fields("kind", "amp", "location", source.toString())))
+                        fields(
+                                "namespace",
+                                "acme",
+                                "name",
+                                name,
+                                "version",
+                                version,
+                                "source",
+                                fields("kind", "amp", "location", source.toString())))
                 .ok();
         registered = true;
     }
@@ -91,7 +109,16 @@ public final class Export {
             register("1.0.0");
         }
         Map<String, Object> body = fields(
-                "kind", "adbc", "dataset_namespace", "acme", "dataset_name", name, "version", "latest", "provider", name);
+                "kind",
+                "adbc",
+                "dataset_namespace",
+                "acme",
+                "dataset_name",
+                name,
+                "version",
+                "latest",
+                "provider",
+                name);
         body.putAll(fields(overrides));
         return body;
     }
@@ -136,19 +163,25 @@ public final class Export {
     }
 
     public List<JsonNode> events(String type) {
-        return api.get(path() + "/events").ok().get("events").valueStream()
+        return api.get(path() + "/events")
+                .ok()
+                .get("events")
+                .valueStream()
                 .filter(event -> event.get("event_type").asString().equals(type))
                 .toList();
     }
 
     public void awaitStatus(String status) {
-        awaitJson(path() + "/progress", progress -> progress.path("job_status").asString("").equals(status));
+        awaitJson(
+                path() + "/progress",
+                progress -> progress.path("job_status").asString("").equals(status));
     }
 
     /** Returns the table's progress once the condition holds for it. */
     public JsonNode awaitTable(String table, Predicate<JsonNode> condition) {
         String pointer = "/tables/" + table;
-        return awaitJson(path() + "/progress", progress -> condition.test(progress.at(pointer))).at(pointer);
+        return awaitJson(path() + "/progress", progress -> condition.test(progress.at(pointer)))
+                .at(pointer);
     }
 
     public JsonNode awaitPosition(long block) {
@@ -156,12 +189,17 @@ public final class Export {
     }
 
     public JsonNode awaitError(String code) {
-        return awaitTable(EVENTS, table -> table.at("/error/error_code").asString("").equals(code));
+        return awaitTable(
+                EVENTS, table -> table.at("/error/error_code").asString("").equals(code));
     }
 
     /** Returns the path of the new operation. */
     public String begin(String verb, Object... request) {
-        return "/operations/" + api.post(path() + "/" + verb, fields(request)).ok().get("operation_id").asLong();
+        return "/operations/"
+                + api.post(path() + "/" + verb, fields(request))
+                        .ok()
+                        .get("operation_id")
+                        .asLong();
     }
 
     /** Runs an operation to its end and returns its report on {@link #EVENTS}. */
@@ -170,7 +208,9 @@ public final class Export {
     }
 
     public JsonNode awaitOperation(String path, String status) {
-        return awaitJson(path, operation -> operation.path("status").asString("").equals(status)).at("/tables/" + EVENTS);
+        return awaitJson(
+                        path, operation -> operation.path("status").asString("").equals(status))
+                .at("/tables/" + EVENTS);
     }
 
     /** Runs SQL in the warehouse, with {@code $} for the data schema. */

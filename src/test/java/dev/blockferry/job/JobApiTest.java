@@ -125,13 +125,15 @@ class JobApiTest {
 
         assertThat(export.table().get("end_block").asLong()).isEqualTo(events);
         assertThat(export.table("other").get("end_block").asLong()).isEqualTo(other);
-        assertThat(api.get(export.path()).ok().at("/descriptor/end_block").asString()).isEqualTo(form);
+        assertThat(api.get(export.path()).ok().at("/descriptor/end_block").asString())
+                .isEqualTo(form);
     }
 
     @Test
     void boundsThatLeaveNoBlockAreRefused() {
         export.request("start_block", 9, "end_block", 8).assertRefused(400, "ADBC_START_AFTER_END_BLOCK");
-        export.request("start_block", 160, "end_block", "latest").assertRefused(400, "ADBC_START_AFTER_END_BLOCK", "150");
+        export.request("start_block", 160, "end_block", "latest")
+                .assertRefused(400, "ADBC_START_AFTER_END_BLOCK", "150");
         export.request("end_block", "-170").assertRefused(400, "END_BLOCK_UNRESOLVED", "other");
     }
 
@@ -142,7 +144,8 @@ class JobApiTest {
 
         export.request("tables", List.of("events")).assertRefused(409, "ACTIVE_JOB_CONFLICT", "Job " + first);
         export.request().assertRefused(409, "ADBC_TABLE_IN_USE", "events", "job " + first);
-        export.request("tables", List.of("events"), "provider", export.name() + "_2").assertRefused(409, "ADBC_TABLE_IN_USE");
+        export.request("tables", List.of("events"), "provider", export.name() + "_2")
+                .assertRefused(409, "ADBC_TABLE_IN_USE");
         export.request("tables", List.of("other"), "table_options", fields("other", fields("target_name", "events")))
                 .assertRefused(409, "ADBC_TABLE_IN_USE");
         export.request("table_options", fields("other", fields("target_name", "events")))
@@ -154,11 +157,14 @@ class JobApiTest {
     void simultaneousRequestsYieldOneJob() throws Exception {
         List<Callable<Reply>> requests = new ArrayList<>();
         for (int i = 0; i < 8; i++) {
-            Map<String, Object> body = export.body("tables", i % 2 == 0 ? List.of("events", "other") : List.of("other", "events"));
+            Map<String, Object> body =
+                    export.body("tables", i % 2 == 0 ? List.of("events", "other") : List.of("other", "events"));
             requests.add(() -> api.post("/jobs", body));
         }
         try (ExecutorService clients = Executors.newCachedThreadPool()) {
-            assertThat(clients.invokeAll(requests).stream().map(Future::resultNow).map(Reply::errorCode))
+            assertThat(clients.invokeAll(requests).stream()
+                            .map(Future::resultNow)
+                            .map(Reply::errorCode))
                     .containsOnly("", "ACTIVE_JOB_CONFLICT")
                     .containsOnlyOnce("");
         }
@@ -193,9 +199,12 @@ class JobApiTest {
 
         assertThat(ids("")).contains(active).doesNotContainAnyElementsOf(stopped);
         assertThat(ids("?status=all&limit=2")).containsExactly(active, stopped.get(2));
-        long cursor = api.get("/jobs?status=all&limit=2").ok().get("next_cursor").asLong();
-        assertThat(ids("?status=stopped,FATAL&limit=2&last_job_id=" + cursor)).containsExactly(stopped.get(1), stopped.get(0));
-        assertThat(api.get("/jobs?last_job_id=0").ok().hasNonNull("next_cursor")).isFalse();
+        long cursor =
+                api.get("/jobs?status=all&limit=2").ok().get("next_cursor").asLong();
+        assertThat(ids("?status=stopped,FATAL&limit=2&last_job_id=" + cursor))
+                .containsExactly(stopped.get(1), stopped.get(0));
+        assertThat(api.get("/jobs?last_job_id=0").ok().hasNonNull("next_cursor"))
+                .isFalse();
         api.get("/jobs?limit=1001").assertRefused(400, "LIMIT_TOO_LARGE");
         api.get("/jobs?limit=0").assertRefused(400, "LIMIT_INVALID");
         api.get("/jobs?status=asleep").assertRefused(400, "INVALID_QUERY_PARAMETERS", "status");
@@ -241,7 +250,8 @@ class JobApiTest {
         api.post("/jobs/" + old + "/reset").assertRefused(409, "ADBC_TABLE_IN_USE", "job " + current);
         api.post("/jobs/" + old + "/repair").assertRefused(409, "ADBC_TABLE_IN_USE", "job " + current);
         api.post(export.path() + "/reset", fields("start_block", 1)).assertRefused(400, "INVALID_BODY", "start_block");
-        api.post(export.path() + "/verify", fields("tables", List.of("nothing"))).assertRefused(404, "TABLE_NOT_FOUND");
+        api.post(export.path() + "/verify", fields("tables", List.of("nothing")))
+                .assertRefused(404, "TABLE_NOT_FOUND");
         api.post(export.path() + "/verify", fields("start_block", 2, "end_block", 1))
                 .assertRefused(400, "ADBC_START_AFTER_END_BLOCK");
     }
@@ -290,6 +300,11 @@ class JobApiTest {
     }
 
     private static List<Long> ids(String query) {
-        return api.get("/jobs" + query).ok().get("jobs").valueStream().map(job -> job.get("id").asLong()).toList();
+        return api.get("/jobs" + query)
+                .ok()
+                .get("jobs")
+                .valueStream()
+                .map(job -> job.get("id").asLong())
+                .toList();
     }
 }

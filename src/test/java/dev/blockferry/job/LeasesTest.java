@@ -68,7 +68,10 @@ class LeasesTest {
                 .toList();
 
         try (ExecutorService threads = Executors.newCachedThreadPool()) {
-            List<Lease> won = threads.invokeAll(workers).stream().map(Future::resultNow).flatMap(List::stream).toList();
+            List<Lease> won = threads.invokeAll(workers).stream()
+                    .map(Future::resultNow)
+                    .flatMap(List::stream)
+                    .toList();
             assertThat(won.stream().map(Lease::runId)).hasSize(500).doesNotHaveDuplicates();
         }
     }
@@ -81,7 +84,9 @@ class LeasesTest {
 
         assertThat(leases.acquire("a", 100, false)).hasSize(2);
         assertThat(leases.acquire("a", 100, false)).isEmpty();
-        assertThat(leases.acquire("b", 100, true)).as("a worker without a free slot").isEmpty();
+        assertThat(leases.acquire("b", 100, true))
+                .as("a worker without a free slot")
+                .isEmpty();
         assertThat(leases.acquire("c", 100, false)).hasSize(2);
         setFreeSince("now() - interval '1 hour'");
         assertThat(leases.acquire("a", 100, true)).hasSize(2);
@@ -102,9 +107,10 @@ class LeasesTest {
 
         assertThat(beat("a")).isEmpty();
         assertThat(leases.mayWrite(first)).isFalse();
-        assertThat(leases.report(List.of(new Leases.Report(first, TableState.COMPLETED, Progress.NONE, true)))).isZero();
+        assertThat(leases.report(List.of(new Leases.Report(first, TableState.COMPLETED, Progress.NONE, true))))
+                .isZero();
         assertThat(leases.saveBaseline(first, Baseline.of(Optional.empty()))).isFalse();
-        leases.release(first);
+        leases.release(first, null);
         assertThat(leases.mayWrite(second)).isTrue();
         assertThat(export.table().get("worker_id").asString()).isEqualTo("b");
         assertThat(export.events("TAKEOVER")).singleElement().asString().contains("Worker a fell silent");
@@ -117,9 +123,10 @@ class LeasesTest {
         controller.put(export.path() + "/stop").ok();
 
         assertThat(leases.mayWrite(lease)).isFalse();
-        assertThat(leases.heartbeat("a", "test", Duration.ofHours(1))).containsExactly(new Leases.Assignment(lease, true));
+        assertThat(leases.heartbeat("a", "test", Duration.ofHours(1)))
+                .containsExactly(new Leases.Assignment(lease, true));
         assertThat(export.status()).isEqualTo("STOP_REQUESTED");
-        leases.release(lease);
+        leases.release(lease, null);
         export.awaitStatus("STOPPED");
     }
 
@@ -130,7 +137,7 @@ class LeasesTest {
         Lease second = take("b");
         control.execute("UPDATE blockferry.table_run SET revoke_after = 'infinity'");
         controller.put(export.path() + "/stop").ok();
-        leases.release(second);
+        leases.release(second, null);
 
         controller.bean(Stops.class).endQuietRuns();
         assertThat(export.status()).isEqualTo("STOP_REQUESTED");
@@ -166,7 +173,9 @@ class LeasesTest {
     }
 
     private static List<Lease> beat(String worker) {
-        return leases.heartbeat(worker, "test", Duration.ofHours(1)).stream().map(Leases.Assignment::lease).toList();
+        return leases.heartbeat(worker, "test", Duration.ofHours(1)).stream()
+                .map(Leases.Assignment::lease)
+                .toList();
     }
 
     private static void silence(String worker) {

@@ -1,6 +1,5 @@
 package dev.blockferry.worker;
 
-import java.time.Duration;
 import static dev.blockferry.job.Export.EVENTS;
 import static dev.blockferry.job.Export.ROWS_PER_BLOCK;
 import static dev.blockferry.job.Export.patiently;
@@ -13,9 +12,7 @@ import dev.blockferry.testing.Service;
 import dev.blockferry.testing.TcpProxy;
 import dev.blockferry.testing.TestPostgres;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -66,30 +63,34 @@ class FleetTest {
     @AfterEach
     void stopWorkers() {
         toControl.restore();
-        controller.put(export.path() + "/stop?force=true");
+
         workers.forEach(Service::close);
         toControl.close();
         toWarehouse.close();
-        control.execute("DELETE FROM blockferry.worker");
+        control.execute("DELETE FROM blockferry.job; DELETE FROM blockferry.worker");
     }
 
     @Test
     void tablesSpreadOverWorkersAndOneThatShutsDownHandsItsOwnOverWithoutWaitingForTheLease() {
         List<String> tables = List.of(EVENTS, "b", "c", "d");
-        List<SyntheticTable> chains = tables.stream().map(table -> export.chain(table).extend(5)).toList();
+        List<SyntheticTable> chains =
+                tables.stream().map(table -> export.chain(table).extend(5)).toList();
         Service leaving = worker("leaving", control, "1h");
         worker("staying", control, "1h");
         patiently().until(() -> controller.get("/workers").ok().get("workers").size() == 2);
         export.start();
-        tables.forEach(table -> export.awaitTable(table, seen -> seen.path("current_block").asLong(0) == 5));
-        assertThat(controller.get("/workers").ok().findValuesAsString("table_runs")).containsExactly("2", "2");
+        tables.forEach(table ->
+                export.awaitTable(table, seen -> seen.path("current_block").asLong(0) == 5));
+        assertThat(controller.get("/workers").ok().findValuesAsString("table_runs"))
+                .containsExactly("2", "2");
 
         workers.remove(leaving);
         leaving.close();
         chains.forEach(chain -> chain.extend(9));
 
         for (int i = 0; i < tables.size(); i++) {
-            JsonNode table = export.awaitTable(tables.get(i), seen -> seen.path("current_block").asLong(0) == 9);
+            JsonNode table = export.awaitTable(
+                    tables.get(i), seen -> seen.path("current_block").asLong(0) == 9);
             assertThat(table.get("worker_id").asString()).startsWith("staying");
             assertThat(table.get("rows_written").asLong()).isEqualTo(10 * ROWS_PER_BLOCK);
             export.assertHolds(tables.get(i), chains.get(i), 0, 9);
@@ -139,6 +140,8 @@ class FleetTest {
             export.awaitPosition(chain.head());
             export.assertHolds(chain);
         }
+        // The controller may still have pooled a connection from the read-only spell, and drops it on first use.
+        patiently().until(() -> controller.put(export.path() + "/stop").status() == 200);
     }
 
     @Test
@@ -152,40 +155,50 @@ class FleetTest {
         toWarehouse.refuse();
 
         controller.put(export.path() + "/stop").ok();
-        assertThat(export.awaitError("DESTINATION_UNREACHABLE").at("/error/error_message").asString()).contains("force=true");
+        assertThat(export.awaitError("DESTINATION_UNREACHABLE")
+                        .at("/error/error_message")
+                        .asString())
+                .contains("force=true");
         assertThat(export.status()).isEqualTo("STOPPING");
         toWarehouse.restore();
         export.awaitStatus("STOPPED");
 
         chain.extend(9);
-        patiently().until(() -> deaf.get("/metrics").text().matches("(?s).*blockferry_table_retries_total\\S* [1-9].*"));
+        patiently()
+                .until(() -> deaf.get("/metrics").text().matches("(?s).*blockferry_table_retries_total\\S* [1-9].*"));
         export.assertHolds(EVENTS, chain, 0, 5);
     }
 
     @Test
-    void aVerifyResumesOnAnotherWorkerFromItsLastReport() {
-        export.chain().extend(1_999);
-        worker("first", toControl.inFrontOf(control), "1s");
-        export.complete("end_block", 1_999);
-        export.execute("DELETE FROM $.events WHERE _block_num IN (3, 1990)");
-        // Lets the first worker save one report and no more, whatever the machine's speed.
-        control.execute("""
-                CREATE FUNCTION public.keep_first() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE ''cut off''; END';
-                CREATE TRIGGER keep_first BEFORE UPDATE OF task_state, state ON blockferry.table_run FOR EACH ROW
-                WHEN (OLD.task_state IS NOT NULL AND OLD.worker_id LIKE 'first%' AND NEW.worker_id LIKE 'first%')
-                EXECUTE FUNCTION public.keep_first()""");
-        String verify = export.begin("verify");
-        patiently().until(() -> controller.get(verify).ok().at("/tables/events/differences").size() == 1);
-        toControl.refuse();
-        export.execute("DELETE FROM $.events WHERE _block_num = 5");
+    void aWorkerThatJoinsIsGivenItsShare() {
+        SyntheticTable chain = export.chain().extend(5);
+        export.chain("other").extend(5);
+        worker("old", control, "3s");
+        export.start();
+        export.awaitPosition(5);
 
-        worker("second", control, "2s");
-        JsonNode report = export.awaitOperation(verify, "COMPLETED");
+        worker("new", control, "3s");
+        patiently()
+                .untilAsserted(() -> assertThat(controller.get("/workers").ok().findValuesAsString("table_runs"))
+                        .containsExactly("1", "1"));
 
-        assertThat(report.get("differences").findValuesAsString("start_block"))
-                .as("blocks that were done are not read again")
-                .containsExactly("3", "1990");
-        assertThat(report.get("source_rows").asLong()).isEqualTo(2_000 * ROWS_PER_BLOCK);
+        export.awaitPosition(chain.extend(9).head());
+        export.assertHolds(chain);
+    }
+
+    @Test
+    void aForcedStopEndsAJobWhoseWorkerAndDestinationAreBothGone() {
+        export.chain().extend(5);
+        export.start();
+        control.execute("UPDATE blockferry.table_run SET worker_id = 'dead'");
+        toWarehouse.refuse();
+        controller.put(export.path() + "/stop").ok();
+        export.awaitError("DESTINATION_UNREACHABLE");
+
+        controller.put(export.path() + "/stop?force=true").ok();
+
+        export.awaitStatus("STOPPED");
+        assertThat(export.events("STOP_FORCED")).hasSize(1);
     }
 
     private Service worker(String id, TestPostgres route, String lease) {
@@ -194,8 +207,6 @@ class FleetTest {
                 .folder(root)
                 .set("BLOCKFERRY_WORKER_ID", id)
                 .set("BLOCKFERRY_WORKER_LEASE", lease)
-                .set("BLOCKFERRY_WORKER_MICROBATCH_MAX_INTERVAL", "500")
-                .set("BLOCKFERRY_WORKER_SPARSE_RANGE", "0")
                 .start();
         workers.add(worker);
         return worker;

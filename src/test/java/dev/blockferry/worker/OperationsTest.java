@@ -9,6 +9,7 @@ import dev.blockferry.amp.SyntheticTable;
 import dev.blockferry.job.Export;
 import dev.blockferry.testing.Service;
 import dev.blockferry.testing.TestPostgres;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -17,7 +18,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.util.FileSystemUtils;
 import tools.jackson.databind.JsonNode;
 
@@ -31,15 +32,17 @@ class OperationsTest {
     static Path root;
 
     private static Service solo;
+    private static TestPostgres control;
     private static TestPostgres warehouse;
     private Export export;
     private SyntheticTable chain;
 
     @BeforeAll
     static void startSolo() {
+        control = TestPostgres.newDatabase();
         warehouse = TestPostgres.newDatabase();
         solo = Service.role("solo")
-                .database(TestPostgres.newDatabase())
+                .database(control)
                 .folder(root)
                 .set("BLOCKFERRY_WORKER_MICROBATCH_MAX_INTERVAL", "20")
                 .set("BLOCKFERRY_WORKER_SPARSE_RANGE", "0")
@@ -66,7 +69,10 @@ class OperationsTest {
         assertThat(report.get("equal").asBoolean()).isFalse();
         assertThat(report.get("destination_rows")).isEqualTo(report.get("source_rows"));
         assertThat(report.get("differences").findValuesAsString("start_block")).containsExactly("7", "50");
-        assertThat(export.operate("verify", "start_block", 8, "end_block", 49).get("equal").asBoolean()).isTrue();
+        assertThat(export.operate("verify", "start_block", 8, "end_block", 49)
+                        .get("equal")
+                        .asBoolean())
+                .isTrue();
 
         assertThat(export.operate("repair").get("differences")).isEqualTo(report.get("differences"));
         export.assertHolds(chain);
@@ -88,6 +94,26 @@ class OperationsTest {
         assertThat(export.operate("verify").get("equal").asBoolean()).isTrue();
         assertThat(export.table().get("last_error").isNull()).isTrue();
         export.stop();
+    }
+
+    @Test
+    void aVerifyResumesFromTheLastReportOfAWorkerThatDied() {
+        export.complete("end_block", 99);
+        export.execute(DAMAGE);
+        String verify = export.begin("verify", "end_block", 29);
+        export.awaitOperation(verify, "COMPLETED");
+        export.execute("DELETE FROM $.events WHERE _block_num = 20");
+
+        // Turns it into a verify of all blocks whose worker died after block 29.
+        control.execute("""
+                UPDATE blockferry.job SET status = 'RUNNING', last_block = NULL WHERE id = %s;
+                UPDATE blockferry.table_run
+                SET state = 'CATCHING_UP', worker_id = 'dead', task_state = task_state::jsonb || '{"end_block": 99}'
+                WHERE job_id = %<s""".formatted(verify.substring(verify.lastIndexOf('/') + 1)));
+        JsonNode report = export.awaitOperation(verify, "COMPLETED");
+
+        assertThat(report.get("differences").findValuesAsString("start_block")).containsExactly("7", "50");
+        assertThat(report.get("source_rows").asLong()).isEqualTo(100 * ROWS_PER_BLOCK);
     }
 
     @Test
@@ -116,7 +142,8 @@ class OperationsTest {
 
         export.assertHolds("mine", chain, 20, 99);
         assertThat(export.table().get("rows_written").asLong()).isEqualTo(80 * ROWS_PER_BLOCK);
-        assertThat(export.query("SELECT has_table_privilege('pg_monitor', '$.events', 'SELECT')")).containsExactly("t");
+        assertThat(export.query("SELECT has_table_privilege('pg_monitor', '$.events', 'SELECT')"))
+                .containsExactly("t");
         assertThat(export.query("SELECT indexdef FROM pg_indexes WHERE schemaname = '$' AND tablename = 'events'"))
                 .anyMatch(index -> index.contains("(fork)"));
     }
@@ -129,7 +156,8 @@ class OperationsTest {
 
         export.assertHolds(chain);
         assertThat(export.table().get("rows_written").asLong()).isEqualTo(50 * ROWS_PER_BLOCK);
-        assertThat(export.query("SELECT min(_block_num) >= 50 FROM $.events WHERE data IS NOT NULL")).containsExactly("t");
+        assertThat(export.query("SELECT min(_block_num) >= 50 FROM $.events WHERE data IS NOT NULL"))
+                .containsExactly("t");
     }
 
     @Test
@@ -146,16 +174,18 @@ class OperationsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {50, 150})
-    void anotherChainInTheSourcesPlaceIsReportedAndWipesNothingUntilAReset(int head) throws Exception {
+    @CsvSource({"50, SOURCE_BEHIND", "150, FAILED"})
+    void anotherChainInTheSourcesPlaceIsReportedAndWipesNothingUntilAReset(int head, String state) throws IOException {
         export.complete("end_block", 99, "max_reorg_depth", 10);
         FileSystemUtils.deleteRecursively(export.source().resolve(EVENTS));
         SyntheticTable other = export.chain().reorg(0, head, "z");
 
         export.start("max_reorg_depth", 10);
-        export.awaitError("REORG_TOO_DEEP");
+        export.awaitTable(EVENTS, table -> table.get("state").asString().equals(state));
         export.assertHolds(chain);
 
+        solo.put(export.path() + "/stop").ok();
+        Export.patiently().until(() -> List.of("STOPPED", "FATAL").contains(export.status()));
         export.operate("reset");
         export.complete("end_block", head);
         export.assertHolds(other);

@@ -49,7 +49,8 @@ class TrackerTest {
         Progress inherited = see(0, 10, 20);
         now = now.plusSeconds(30);
 
-        assertThat(new Tracker(() -> now, inherited).read(Observation.NOTHING).progress()).isEqualTo(inherited);
+        assertThat(new Tracker(() -> now, inherited).read(Observation.NOTHING).progress())
+                .isEqualTo(inherited);
     }
 
     @Test
@@ -72,6 +73,7 @@ class TrackerTest {
     private Progress see(long second, long position, long head) {
         now = START.plusSeconds(second);
         var totals = new Ledger.Totals(2 * position, 0, Losses.NONE);
-        return tracker.read(new Observation(TableState.FOLLOWING, 0L, position, head, head, totals, null)).progress();
+        return tracker.read(new Observation(TableState.FOLLOWING, 0L, position, head, head, totals, null))
+                .progress();
     }
 }

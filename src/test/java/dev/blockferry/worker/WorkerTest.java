@@ -75,7 +75,8 @@ class WorkerTest {
         assertThat(solo.get(export.path() + "/events").ok().findValuesAsString("event_type"))
                 .containsExactly("SCHEDULED", "RUNNING", "TABLE_COMPLETED", "COMPLETED");
         JsonNode samples = solo.get(export.path() + "/history").ok().at("/tables/events");
-        assertThat(samples.get(samples.size() - 1).get("current_block").asLong()).isEqualTo(99);
+        assertThat(samples.get(samples.size() - 1).get("current_block").asLong())
+                .isEqualTo(99);
     }
 
     @Test
@@ -89,9 +90,10 @@ class WorkerTest {
         export.assertHolds(chain);
         assertThat(table.get("reorgs").asLong()).isOne();
         assertThat(table.at("/last_reorg/fork_block").asLong()).isEqualTo(18);
-        assertThat(export.events("REORG")).singleElement().satisfies(event -> assertThat(
-                        event.at("/reorg/rows_retired").asLong())
-                .isEqualTo(3 * ROWS_PER_BLOCK));
+        assertThat(export.events("REORG"))
+                .singleElement()
+                .satisfies(event ->
+                        assertThat(event.at("/reorg/rows_retired").asLong()).isEqualTo(3 * ROWS_PER_BLOCK));
         String labels = "{job_id=\"%d\",table=\"events\"}".formatted(job);
         assertThat(solo.get("/metrics").text())
                 .contains(
@@ -117,9 +119,14 @@ class WorkerTest {
     void chosenColumnsGoToTheChosenName() {
         export.chain().extend(5);
         export.complete(
-                "end_block", 5, "table_options", fields(EVENTS, fields("columns", List.of("fork"), "target_name", "forks")));
+                "end_block",
+                5,
+                "table_options",
+                fields(EVENTS, fields("columns", List.of("fork"), "target_name", "forks")));
 
-        assertThat(export.query("SELECT * FROM $.forks WHERE _block_num = 5")).hasSize(ROWS_PER_BLOCK).containsOnly("5|a");
+        assertThat(export.query("SELECT * FROM $.forks WHERE _block_num = 5"))
+                .hasSize(ROWS_PER_BLOCK)
+                .containsOnly("5|a");
     }
 
     @Test
@@ -128,14 +135,16 @@ class WorkerTest {
         export.chain("taken").extend(50);
         export.execute("CREATE SCHEMA $; CREATE TABLE $.taken (colour text)");
 
-        JsonNode report = solo.post("/jobs/dry-run", export.body("start_block", 20)).ok();
+        JsonNode report =
+                solo.post("/jobs/dry-run", export.body("start_block", 20)).ok();
 
         assertThat(report.get("runnable").asBoolean()).isFalse();
         assertThat(report.at("/tables/events/ddl").toString()).contains("CREATE TABLE");
         assertThat(report.at("/tables/events/first_block").asLong()).isEqualTo(20);
         assertThat(report.at("/tables/events/estimated_bytes").asLong()).isPositive();
         assertThat(report.at("/tables/taken/error/error_code").asString()).isEqualTo("SCHEMA_MISMATCH");
-        assertThat(export.query("SELECT tablename FROM pg_tables WHERE schemaname LIKE '$%'")).containsExactly("taken");
+        assertThat(export.query("SELECT tablename FROM pg_tables WHERE schemaname LIKE '$%'"))
+                .containsExactly("taken");
     }
 
     @Test
@@ -145,7 +154,8 @@ class WorkerTest {
         export.execute("CREATE SCHEMA $; CREATE TABLE $.taken (colour text)");
         export.start("end_block", 9);
 
-        JsonNode failed = export.awaitTable("taken", table -> table.get("state").asString().equals("FAILED"));
+        JsonNode failed = export.awaitTable(
+                "taken", table -> table.get("state").asString().equals("FAILED"));
         export.awaitPosition(5);
         assertThat(failed.at("/error/error_code").asString()).isEqualTo("SCHEMA_MISMATCH");
         assertThat(export.status()).isEqualTo("RUNNING");
@@ -199,8 +209,10 @@ class WorkerTest {
     void anUnreachableSourceIsToldFromAnIdleOne() throws IOException {
         export.chain().extend(5);
         export.start();
-        JsonNode idle = export.awaitTable(EVENTS, table -> table.get("state").asString().equals("FOLLOWING")
-                && table.path("current_block").asLong(0) == 5);
+        JsonNode idle = export.awaitTable(
+                EVENTS,
+                table -> table.get("state").asString().equals("FOLLOWING")
+                        && table.path("current_block").asLong(0) == 5);
         assertThat(idle.get("error").isNull()).isTrue();
         assertThat(idle.get("seconds_behind").asLong()).isZero();
 
@@ -240,7 +252,9 @@ class WorkerTest {
         export.awaitPosition(5);
         Export backfills = new Export(solo, root, warehouse);
         List<String> tables = List.of("one", "two", "three");
-        List<SyntheticTable> chains = tables.stream().map(table -> backfills.chain(table).extend(2_999)).toList();
+        List<SyntheticTable> chains = tables.stream()
+                .map(table -> backfills.chain(table).extend(2_999))
+                .toList();
         backfills.start("end_block", 2_999);
 
         head.extend(6);

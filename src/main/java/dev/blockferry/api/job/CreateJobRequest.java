@@ -1,11 +1,11 @@
 package dev.blockferry.api.job;
 
 import dev.blockferry.app.RequestError;
+import dev.blockferry.audit.Transition.OnVersionChange;
 import dev.blockferry.destination.ReorgPolicy;
 import dev.blockferry.job.EndBlock;
 import dev.blockferry.job.ExportOptions;
 import dev.blockferry.job.ExportRequest;
-import dev.blockferry.audit.Transition.OnVersionChange;
 import io.swagger.v3.oas.annotations.media.Schema;
 import jakarta.validation.Valid;
 import jakarta.validation.constraints.Max;
@@ -20,41 +20,74 @@ import org.jspecify.annotations.Nullable;
 
 @Schema(description = "An export of some tables of one dataset through one provider.")
 record CreateJobRequest(
-        @Schema(allowableValues = KIND, example = KIND) @Pattern(regexp = KIND, message = "must be " + KIND) String kind,
+        @Schema(allowableValues = KIND, example = KIND) @Pattern(regexp = KIND, message = "must be " + KIND)
+        String kind,
+
         @Schema(example = "acme") String datasetNamespace,
         @Schema(example = "eth_mainnet") String datasetName,
-        @Schema(description = "The dataset version by its hash. Give this or version.") @Nullable String manifestHash,
-        @Schema(description = "The dataset version, or latest.", example = "1.0.0") @Nullable String version,
+
+        @Schema(description = "The dataset version by its hash. Give this or version.") @Nullable
+        String manifestHash,
+
+        @Schema(description = "The dataset version, or latest.", example = "1.0.0") @Nullable
+        String version,
+
         @Schema(example = "warehouse") String provider,
-        @Schema(description = "All of the dataset's tables if absent or empty.", example = "[\"blocks\"]")
-        @Nullable List<@NotNull String> tables,
-        @Schema(description = "Options by source table.") @Nullable Map<String, @NotNull @Valid TableOptions> tableOptions,
+
+        @Schema(description = "All of the dataset's tables if absent or empty.", example = "[\"blocks\"]") @Nullable
+        List<@NotNull String> tables,
+
+        @Schema(description = "Options by source table.") @Nullable
+        Map<String, @NotNull @Valid TableOptions> tableOptions,
+
         @Schema(description = "Ignored for a table that already has a position.", example = "24000050")
-        @Min(0) @Max(MAX_BLOCK) @Nullable Long startBlock,
+        @Min(0)
+        @Max(MAX_BLOCK)
+        @Nullable
+        Long startBlock,
+
         @Schema(type = "string", implementation = String.class, example = "24000099", description = """
                 The last block, inclusive: a number, or one of the strings "123", "latest" and "-100" (that far \
-                behind each table's head when the job is created). If absent, the job follows the source for ever.""")
-        @Nullable EndBlock endBlock,
-        @Schema(description = "What happens to the rows of replaced blocks. Default: replace.")
-        @Nullable ReorgPolicy reorgPolicy,
+                behind each table's head when the job is created). If absent, the job follows the source for ever.""") @Nullable
+        EndBlock endBlock,
+
+        @Schema(description = "What happens to the rows of replaced blocks. Default: replace.") @Nullable
+        ReorgPolicy reorgPolicy,
+
         @Schema(description = """
                 Under append, the longest that progress without rows goes unrecorded. Default: 10, or the commit \
-                interval if that is longer.""")
-        @Min(0) @Max(MAX_SECS) @Nullable Long stateHeartbeatSecs,
+                interval if that is longer.""") @Min(0) @Max(MAX_SECS) @Nullable
+        Long stateHeartbeatSecs,
+
         @Schema(description = "How many blocks to stay behind the source's head. Default: 0.")
-        @Min(0) @Max(MAX_BLOCK) @Nullable Long confirmations,
-        @Schema(description = "The least time between two commits of a table that has caught up. Default: the destination's.")
-        @Min(0) @Max(MAX_SECS) @Nullable Long commitIntervalSecs,
-        @Schema(description = "A deeper reorg stops the table. Default: 10000.")
-        @Min(0) @Max(MAX_REORG_DEPTH) @Nullable Long maxReorgDepth,
+        @Min(0)
+        @Max(MAX_BLOCK)
+        @Nullable
+        Long confirmations,
+
+        @Schema(
+                description =
+                        "The least time between two commits of a table that has caught up. Default: the destination's.")
+        @Min(0)
+        @Max(MAX_SECS)
+        @Nullable
+        Long commitIntervalSecs,
+
+        @Schema(description = "A deeper reorg stops the table. Default: 10000.") @Min(0) @Max(MAX_REORG_DEPTH) @Nullable
+        Long maxReorgDepth,
+
         @Schema(description = "How many microbatches of a table's backfill may load at once. Default: 2.")
-        @Min(1) @Max(16) @Nullable Integer maxStreams,
-        @Schema(description = "A throttle on each table. Default: 0, which is none.")
-        @Min(0) @Nullable Long maxRowsPerSecond,
+        @Min(1)
+        @Max(16)
+        @Nullable
+        Integer maxStreams,
+
+        @Schema(description = "A throttle on each table. Default: 0, which is none.") @Min(0) @Nullable
+        Long maxRowsPerSecond,
+
         @Schema(description = """
                 For a table filled from another version of the dataset: refuse (default), continue with new columns \
-                added, or rebuild beside it and switch over.""")
-        @Nullable OnVersionChange onVersionChange) {
+                added, or rebuild beside it and switch over.""") @Nullable OnVersionChange onVersionChange) {
 
     static final String KIND = "adbc";
     /** Leaves room to add two block numbers. */

@@ -10,17 +10,31 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 record DryRunReport(
-        @Schema(description = "Whether no table has an error.") boolean runnable, Map<String, TableDryRun> tables) {
+        @Schema(description = "Whether no table has an error.")
+        boolean runnable,
+
+        Map<String, TableDryRun> tables) {
 
     record TableDryRun(
             String targetName,
-            @Schema(description = "What the destination would run first.") List<String> ddl,
-            @Schema(description = "The recorded position that the export would continue from.") @Nullable Long position,
-            @Schema(description = "The first block that it would read.") @Nullable Long firstBlock,
+
+            @Schema(description = "What the destination would run first.")
+            List<String> ddl,
+
+            @Schema(description = "The recorded position that the export would continue from.") @Nullable
+            Long position,
+
+            @Schema(description = "The first block that it would read.") @Nullable
+            Long firstBlock,
+
             @Nullable Long endBlock,
             @Nullable Long sourceHead,
-            @Schema(description = "Decoded size of the rows that there are to export.") @Nullable Long estimatedBytes,
-            @Schema(description = "What would refuse or stop the table.") @Nullable ApiError error) {}
+
+            @Schema(description = "Decoded size of the rows that there are to export.") @Nullable
+            Long estimatedBytes,
+
+            @Schema(description = "What would refuse or stop the table.") @Nullable
+            ApiError error) {}
 
     static DryRunReport of(List<DryRuns.Result> results) {
         return new DryRunReport(

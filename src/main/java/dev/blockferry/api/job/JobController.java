@@ -54,7 +54,13 @@ class JobController {
     private final History history;
 
     JobController(
-            Exports exports, DryRuns dryRuns, Stops stops, JobStore jobs, RunStore runs, Events events, History history) {
+            Exports exports,
+            DryRuns dryRuns,
+            Stops stops,
+            JobStore jobs,
+            RunStore runs,
+            Events events,
+            History history) {
         this.exports = exports;
         this.dryRuns = dryRuns;
         this.stops = stops;
@@ -67,16 +73,32 @@ class JobController {
     @PostMapping
     @ResponseStatus(HttpStatus.ACCEPTED)
     @Operation(summary = "Start an export", description = "A table that already has a position continues from it.")
-    @Refuses({"ADBC_START_AFTER_END_BLOCK", "END_BLOCK_UNRESOLVED", "ADBC_BLOCK_BOUNDS_MULTI_NETWORK", "COLUMN_NOT_FOUND", "PROVIDER_NOT_FOUND", "DATASET_NOT_FOUND",
-        "TABLE_NOT_FOUND", "ACTIVE_JOB_CONFLICT", "ADBC_TABLE_IN_USE"})
+    @Refuses({
+        "ADBC_START_AFTER_END_BLOCK",
+        "END_BLOCK_UNRESOLVED",
+        "ADBC_BLOCK_BOUNDS_MULTI_NETWORK",
+        "COLUMN_NOT_FOUND",
+        "PROVIDER_NOT_FOUND",
+        "DATASET_NOT_FOUND",
+        "TABLE_NOT_FOUND",
+        "ACTIVE_JOB_CONFLICT",
+        "ADBC_TABLE_IN_USE"
+    })
     JobCreated createJob(@Valid @RequestBody CreateJobRequest request) {
         return new JobCreated(exports.create(request.toExport(), Actor.current()));
     }
 
     @PostMapping("/dry-run")
     @Operation(summary = "Show what an export would do, and write nothing")
-    @Refuses({"ADBC_START_AFTER_END_BLOCK", "END_BLOCK_UNRESOLVED", "ADBC_BLOCK_BOUNDS_MULTI_NETWORK", "COLUMN_NOT_FOUND", "PROVIDER_NOT_FOUND", "DATASET_NOT_FOUND",
-        "TABLE_NOT_FOUND"})
+    @Refuses({
+        "ADBC_START_AFTER_END_BLOCK",
+        "END_BLOCK_UNRESOLVED",
+        "ADBC_BLOCK_BOUNDS_MULTI_NETWORK",
+        "COLUMN_NOT_FOUND",
+        "PROVIDER_NOT_FOUND",
+        "DATASET_NOT_FOUND",
+        "TABLE_NOT_FOUND"
+    })
     DryRunReport dryRunJob(@Valid @RequestBody CreateJobRequest request) {
         return DryRunReport.of(dryRuns.of(request.toExport()));
     }
@@ -85,7 +107,8 @@ class JobController {
     @Operation(summary = "List jobs, newest first")
     @Refuses({"LIMIT_INVALID", "LIMIT_TOO_LARGE"})
     JobList listJobs(
-            @Parameter(description = Parameters.STATUS) @RequestParam(name = "status", defaultValue = "active") String status,
+            @Parameter(description = Parameters.STATUS) @RequestParam(name = "status", defaultValue = "active")
+                    String status,
             @Parameter(description = Parameters.LIMIT) @RequestParam(name = "limit", defaultValue = "50") int limit,
             @RequestParam(name = "last_job_id", required = false) @Nullable Long lastJobId) {
         List<JobInfo> page = jobs.exports(Parameters.page(status, lastJobId, limit)).stream()
@@ -129,7 +152,8 @@ class JobController {
     @Operation(summary = "Delete finished jobs", description = "Their tables and positions stay.")
     void pruneJobs(
             @Parameter(description = "terminal, or a comma-separated list of completed, stopped and fatal.")
-            @RequestParam(name = "status", defaultValue = "terminal") String status) {
+                    @RequestParam(name = "status", defaultValue = "terminal")
+                    String status) {
         List<JobStatus> statuses = Parameters.statuses(status);
         if (statuses.stream().anyMatch(JobStatus::isActive)) {
             throw RequestError.INVALID_QUERY_PARAMETERS.because(

@@ -11,9 +11,11 @@ record JobEvent(
         Instant createdAt,
         @Schema(example = "REORG", description = """
                 A job status, or TABLE_RETRYING, TABLE_FAILED, TABLE_COMPLETED, TAKEOVER, REORG, OPERATION or \
-                STOP_FORCED.""")
-        String eventType,
-        @Schema(description = "The worker that reported it.") @Nullable String nodeId,
+                STOP_FORCED.""") String eventType,
+
+        @Schema(description = "The worker that reported it.") @Nullable
+        String nodeId,
+
         @Schema(description = "Who asked for it.") @Nullable String actor,
         @Nullable String table,
         @Nullable String message,

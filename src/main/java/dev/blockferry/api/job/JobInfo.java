@@ -1,12 +1,12 @@
 package dev.blockferry.api.job;
 
+import dev.blockferry.audit.Transition.OnVersionChange;
 import dev.blockferry.destination.ReorgPolicy;
 import dev.blockferry.job.Descriptor;
 import dev.blockferry.job.ExportOptions;
 import dev.blockferry.job.Job;
 import dev.blockferry.job.JobStatus;
 import dev.blockferry.job.TablePlan;
-import dev.blockferry.audit.Transition.OnVersionChange;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.List;
@@ -27,8 +27,9 @@ record JobInfo(
 
     record JobList(
             List<JobInfo> jobs,
-            @Schema(description = "The last_job_id for the next page. Absent only on an empty page.")
-            @Nullable Long nextCursor) {}
+
+            @Schema(description = "The last_job_id for the next page. Absent only on an empty page.") @Nullable
+            Long nextCursor) {}
 
     @Schema(description = "The job's request, with its dataset version, tables and defaults filled in.")
     record JobDescriptor(
@@ -41,7 +42,10 @@ record JobInfo(
             List<String> tables,
             Map<String, TableOptions> tableOptions,
             @Nullable Long startBlock,
-            @Schema(description = "As requested. Progress gives each table's block.") @Nullable String endBlock,
+
+            @Schema(description = "As requested. Progress gives each table's block.") @Nullable
+            String endBlock,
+
             ReorgPolicy reorgPolicy,
             @Nullable Long stateHeartbeatSecs,
             long confirmations,

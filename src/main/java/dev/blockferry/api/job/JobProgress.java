@@ -18,29 +18,60 @@ record JobProgress(@Schema(example = "1") long jobId, JobStatus jobStatus, Map<S
     record TableProgress(
             TableState state,
             @Schema(example = "blocks") String targetName,
-            @Schema(description = "Where the table's export really began.", example = "24000050") @Nullable Long startBlock,
-            @Schema(description = "The position that the destination has recorded, at most two seconds stale.", example = "24000099")
-            @Nullable Long currentBlock,
+
+            @Schema(description = "Where the table's export really began.", example = "24000050") @Nullable
+            Long startBlock,
+
+            @Schema(
+                    description = "The position that the destination has recorded, at most two seconds stale.",
+                    example = "24000099")
+            @Nullable
+            Long currentBlock,
+
             @Nullable Long endBlock,
             @Schema(example = "24000099") @Nullable Long sourceHead,
-            @Schema(description = "Up to the source's head less the confirmations, or up to the end block.")
-            @Nullable Long blocksBehind,
-            @Schema(description = "How long the oldest block that still waits has been known.") @Nullable Long secondsBehind,
-            @Schema(description = "By this job.", example = "50") long rowsWritten,
-            @Schema(description = "Over the last ten seconds.") double rowsPerSecond,
+
+            @Schema(description = "Up to the source's head less the confirmations, or up to the end block.") @Nullable
+            Long blocksBehind,
+
+            @Schema(description = "How long the oldest block that still waits has been known.") @Nullable
+            Long secondsBehind,
+
+            @Schema(description = "By this job.", example = "50")
+            long rowsWritten,
+
+            @Schema(description = "Over the last ten seconds.")
+            double rowsPerSecond,
+
             double blocksPerSecond,
-            @Schema(description = "NUL characters that became U+FFFD.") long nulCharactersReplaced,
-            @Schema(description = "Times that lost digits below a microsecond.") long timestampsTruncated,
+
+            @Schema(description = "NUL characters that became U+FFFD.")
+            long nulCharactersReplaced,
+
+            @Schema(description = "Times that lost digits below a microsecond.")
+            long timestampsTruncated,
+
             long reorgs,
             @Nullable Reorg lastReorg,
-            @Schema(description = "What holds the table up now.") @Nullable ApiError error,
-            @Schema(description = "Kept after the table has recovered.") @Nullable ApiError lastError,
+
+            @Schema(description = "What holds the table up now.") @Nullable
+            ApiError error,
+
+            @Schema(description = "Kept after the table has recovered.") @Nullable
+            ApiError lastError,
+
             @Nullable Instant lastErrorAt,
             @Nullable Instant nextRetryAt,
-            @Schema(description = "When the source's head was last seen to move.") @Nullable Instant sourceAdvancedAt,
-            @Schema(description = "When the position last moved.") @Nullable Instant progressedAt,
-            @Schema(description = "Set while one step has been under way for more than ten seconds.")
-            @Nullable Instant busySince,
+
+            @Schema(description = "When the source's head was last seen to move.") @Nullable
+            Instant sourceAdvancedAt,
+
+            @Schema(description = "When the position last moved.") @Nullable
+            Instant progressedAt,
+
+            @Schema(description = "Set while one step has been under way for more than ten seconds.") @Nullable
+            Instant busySince,
+
             @Nullable String workerId) {}
 
     static JobProgress of(Job job, List<TableRun> runs) {

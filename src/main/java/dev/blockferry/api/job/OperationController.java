@@ -48,9 +48,18 @@ class OperationController {
 
     @PostMapping("/jobs/{id}/verify")
     @ResponseStatus(HttpStatus.ACCEPTED)
-    @Operation(summary = "Compare a job's tables with their source", description = "Only reads. The job may be running.")
-    @Refuses({"INVALID_JOB_ID", "ADBC_START_AFTER_END_BLOCK", "JOB_NOT_FOUND", "TABLE_NOT_FOUND", "PROVIDER_NOT_FOUND",
-        "DATASET_NOT_FOUND", "PROVIDER_CHANGED"})
+    @Operation(
+            summary = "Compare a job's tables with their source",
+            description = "Only reads. The job may be running.")
+    @Refuses({
+        "INVALID_JOB_ID",
+        "ADBC_START_AFTER_END_BLOCK",
+        "JOB_NOT_FOUND",
+        "TABLE_NOT_FOUND",
+        "PROVIDER_NOT_FOUND",
+        "DATASET_NOT_FOUND",
+        "PROVIDER_CHANGED"
+    })
     OperationCreated verifyJob(
             @JobId @PathVariable String id, @Valid @RequestBody(required = false) @Nullable OperationRequest request) {
         return create(id, JobKind.VERIFY, request);
@@ -60,8 +69,16 @@ class OperationController {
     @ResponseStatus(HttpStatus.ACCEPTED)
     @Operation(summary = "Rewrite the ranges that differ from the source", description = """
             While the job runs, the repair takes turns with its microbatches. Refused while another job writes the table.""")
-    @Refuses({"INVALID_JOB_ID", "ADBC_START_AFTER_END_BLOCK", "JOB_NOT_FOUND", "TABLE_NOT_FOUND", "PROVIDER_NOT_FOUND",
-        "DATASET_NOT_FOUND", "PROVIDER_CHANGED", "ADBC_TABLE_IN_USE"})
+    @Refuses({
+        "INVALID_JOB_ID",
+        "ADBC_START_AFTER_END_BLOCK",
+        "JOB_NOT_FOUND",
+        "TABLE_NOT_FOUND",
+        "PROVIDER_NOT_FOUND",
+        "DATASET_NOT_FOUND",
+        "PROVIDER_CHANGED",
+        "ADBC_TABLE_IN_USE"
+    })
     OperationCreated repairJob(
             @JobId @PathVariable String id, @Valid @RequestBody(required = false) @Nullable OperationRequest request) {
         return create(id, JobKind.REPAIR, request);
@@ -71,8 +88,15 @@ class OperationController {
     @ResponseStatus(HttpStatus.ACCEPTED)
     @Operation(summary = "Empty a job's tables and forget their positions", description = """
             Views, grants and indexes stay. Refused while any job writes the table.""")
-    @Refuses({"INVALID_JOB_ID", "JOB_NOT_FOUND", "TABLE_NOT_FOUND", "PROVIDER_NOT_FOUND", "DATASET_NOT_FOUND",
-        "PROVIDER_CHANGED", "ADBC_TABLE_IN_USE"})
+    @Refuses({
+        "INVALID_JOB_ID",
+        "JOB_NOT_FOUND",
+        "TABLE_NOT_FOUND",
+        "PROVIDER_NOT_FOUND",
+        "DATASET_NOT_FOUND",
+        "PROVIDER_CHANGED",
+        "ADBC_TABLE_IN_USE"
+    })
     OperationCreated resetJob(
             @JobId @PathVariable String id, @Valid @RequestBody(required = false) @Nullable ResetRequest request) {
         return create(id, JobKind.RESET, request == null ? null : new OperationRequest(request.tables(), null, null));
@@ -83,7 +107,8 @@ class OperationController {
     @Refuses({"LIMIT_INVALID", "LIMIT_TOO_LARGE"})
     OperationList listOperations(
             @RequestParam(name = "job_id", required = false) @Nullable Long jobId,
-            @Parameter(description = Parameters.STATUS) @RequestParam(name = "status", defaultValue = "all") String status,
+            @Parameter(description = Parameters.STATUS) @RequestParam(name = "status", defaultValue = "all")
+                    String status,
             @Parameter(description = Parameters.LIMIT) @RequestParam(name = "limit", defaultValue = "50") int limit,
             @RequestParam(name = "last_operation_id", required = false) @Nullable Long lastOperationId) {
         List<OperationInfo> page = jobs.operations(jobId, Parameters.page(status, lastOperationId, limit)).stream()
@@ -104,7 +129,8 @@ class OperationController {
     @Refuses("OPERATION_NOT_FOUND")
     void stopOperation(
             @PathVariable long id,
-            @Parameter(description = JobController.FORCE) @RequestParam(name = "force", defaultValue = "false") boolean force) {
+            @Parameter(description = JobController.FORCE) @RequestParam(name = "force", defaultValue = "false")
+                    boolean force) {
         if (force) {
             stops.force(operations.get(id), Actor.current());
         } else {

@@ -40,34 +40,52 @@ record OperationInfo(
 
     record OperationList(
             List<OperationInfo> operations,
-            @Schema(description = "The last_operation_id for the next page. Absent only on an empty page.")
-            @Nullable Long nextCursor) {}
+
+            @Schema(description = "The last_operation_id for the next page. Absent only on an empty page.") @Nullable
+            Long nextCursor) {}
 
     @Schema(description = "What a verify has found so far, or a repair has found and mended. A reset has only a state.")
     record TableReport(
             TableState state,
             @Nullable Long startBlock,
             @Nullable Long endBlock,
-            @Schema(description = "The last block dealt with.") @Nullable Long currentBlock,
+
+            @Schema(description = "The last block dealt with.") @Nullable
+            Long currentBlock,
+
             @Schema(description = "False from the first difference on; true only once the table is completed.")
-            @Nullable Boolean equal,
+            @Nullable
+            Boolean equal,
+
             @Schema(example = "900") long sourceRows,
             @Schema(example = "903") long destinationRows,
-            @Schema(description = "Rows that append keeps from replaced blocks, which are no fault.") long replacedRows,
+
+            @Schema(description = "Rows that append keeps from replaced blocks, which are no fault.")
+            long replacedRows,
+
             @Schema(description = "Exported blocks that the source no longer covers, or that await a reorg.")
             long blocksNotCompared,
+
             List<BlockDifference> differences,
-            @Schema(description = "Whether there are more differences than the 1000 listed.") boolean truncated,
+
+            @Schema(description = "Whether there are more differences than the 1000 listed.")
+            boolean truncated,
+
             @Nullable ApiError error,
             @Nullable String workerId) {}
 
     record BlockDifference(
             @Schema(example = "7") long startBlock,
             @Schema(example = "7") long endBlock,
-            @Schema(description = "Source rows that the table lacks.") long missing,
+
+            @Schema(description = "Source rows that the table lacks.")
+            long missing,
+
             @Schema(description = "Copies of a source row beyond the number that the source has.", example = "3")
             long duplicate,
-            @Schema(description = "Rows that the source does not have at all.") long unexpected) {}
+
+            @Schema(description = "Rows that the source does not have at all.")
+            long unexpected) {}
 
     static OperationInfo of(Job operation, List<TableRun> runs) {
         return new OperationInfo(
@@ -100,7 +118,11 @@ record OperationInfo(
                 report.blocksNotCompared(),
                 report.differences().stream()
                         .map(found -> new BlockDifference(
-                                found.startBlock(), found.endBlock(), found.missing(), found.duplicate(), found.unexpected()))
+                                found.startBlock(),
+                                found.endBlock(),
+                                found.missing(),
+                                found.duplicate(),
+                                found.unexpected()))
                         .toList(),
                 report.truncated(),
                 Wire.error(run),

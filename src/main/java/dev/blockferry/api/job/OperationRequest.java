@@ -12,16 +12,27 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 record OperationRequest(
-        @Schema(description = TABLES, example = "[\"logs\"]") @Nullable List<@NotNull String> tables,
+        @Schema(description = TABLES, example = "[\"logs\"]") @Nullable
+        List<@NotNull String> tables,
+
         @Schema(description = "Default: the table's floor. A repair from below the floor loads that history.")
-        @Min(0) @Max(CreateJobRequest.MAX_BLOCK) @Nullable Long startBlock,
+        @Min(0)
+        @Max(CreateJobRequest.MAX_BLOCK)
+        @Nullable
+        Long startBlock,
+
         @Schema(description = "Inclusive. Default: the table's position.")
-        @Min(0) @Max(CreateJobRequest.MAX_BLOCK) @Nullable Long endBlock) {
+        @Min(0)
+        @Max(CreateJobRequest.MAX_BLOCK)
+        @Nullable
+        Long endBlock) {
 
     static final OperationRequest WHOLE = new OperationRequest(null, null, null);
     private static final String TABLES = "All of the job's tables if absent or empty.";
 
-    record ResetRequest(@Schema(description = TABLES, example = "[\"logs\"]") @Nullable List<@NotNull String> tables) {}
+    record ResetRequest(
+            @Schema(description = TABLES, example = "[\"logs\"]") @Nullable
+            List<@NotNull String> tables) {}
 
     Operations.Request as(JobKind kind) {
         return new Operations.Request(

@@ -31,7 +31,8 @@ final class Parameters {
             throw JobError.LIMIT_INVALID.because("limit must be at least 1.");
         }
         if (limit > MAX_LIMIT) {
-            throw JobError.LIMIT_TOO_LARGE.because("limit must be at most %d. Follow next_cursor for more.".formatted(MAX_LIMIT));
+            throw JobError.LIMIT_TOO_LARGE.because(
+                    "limit must be at most %d. Follow next_cursor for more.".formatted(MAX_LIMIT));
         }
         return new JobStore.Page(statuses(status), Objects.requireNonNullElse(after, Long.MAX_VALUE), limit);
     }
@@ -43,8 +44,9 @@ final class Parameters {
                     .filter(status -> matches(status, word.strip().toUpperCase(Locale.ROOT)))
                     .toList();
             if (meant.isEmpty()) {
-                throw RequestError.INVALID_QUERY_PARAMETERS.because("status must be active, terminal, all, or some of %s."
-                        .formatted(Arrays.toString(JobStatus.values())));
+                throw RequestError.INVALID_QUERY_PARAMETERS.because(
+                        "status must be active, terminal, all, or some of %s."
+                                .formatted(Arrays.toString(JobStatus.values())));
             }
             statuses.addAll(meant);
         }

@@ -6,8 +6,12 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 record Reorg(
-        @Schema(description = "The first block that changed.") long forkBlock,
-        @Schema(description = "How many recorded blocks were replaced.") long depth,
+        @Schema(description = "The first block that changed.")
+        long forkBlock,
+
+        @Schema(description = "How many recorded blocks were replaced.")
+        long depth,
+
         long rowsRetired,
         Instant at) {
 

@@ -30,7 +30,10 @@ class WorkerController {
             String version,
             Instant registeredAt,
             Instant heartbeatAt,
-            @Schema(description = "Whether its last heartbeat is less than a lease old.") boolean alive,
+
+            @Schema(description = "Whether its last heartbeat is less than a lease old.")
+            boolean alive,
+
             int tableRuns) {}
 
     record WorkerList(List<WorkerInfo> workers) {}
