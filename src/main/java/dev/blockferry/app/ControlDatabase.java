@@ -6,7 +6,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Properties;
 import javax.sql.DataSource;
-import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.postgresql.Driver;
 import org.springframework.context.annotation.Bean;
@@ -39,7 +38,7 @@ class ControlDatabase {
     @Bean
     HikariDataSource dataSource(DatabaseServer server, DatabaseSettings settings) {
         PostgresUrl url = parse(server.url());
-        Properties properties = url.properties();
+        Properties properties = properties(url, settings);
         properties.setProperty("connectTimeout", seconds(CONNECT_TIMEOUT));
         properties.setProperty("socketTimeout", seconds(SOCKET_TIMEOUT));
         // The server's detail quotes whole rows, which do not belong in a log.
@@ -68,6 +67,14 @@ class ControlDatabase {
             return PostgresUrl.parse(url);
         } catch (IllegalArgumentException e) {
             throw new StartupException("BLOCKFERRY_DB_URL is not valid: " + e.getMessage(), e);
+        }
+    }
+
+    private static Properties properties(PostgresUrl url, DatabaseSettings settings) {
+        try {
+            return url.properties(settings.caCertificate());
+        } catch (IllegalArgumentException e) {
+            throw new StartupException("BLOCKFERRY_DB_CA_CERTIFICATE is not valid: " + e.getMessage(), e);
         }
     }
 

@@ -111,7 +111,8 @@ public final class EmbeddedDatabase implements DatabaseServer {
         Redirect log = Redirect.appendTo(home.resolve(LOG_FILE).toFile());
         EmbeddedPostgres server = EmbeddedPostgres.builder()
                 // The library makes the folder that it unpacks into writable for everyone.
-                .setOverrideWorkingDirectory(home.privateFolder("programs").resolve("postgres").toFile())
+                .setOverrideWorkingDirectory(
+                        home.privateFolder("programs").resolve("postgres").toFile())
                 .setDataDirectory(data)
                 .setCleanDataDirectory(false)
                 .setRegisterShutdownHook(false)

@@ -42,7 +42,9 @@ final class Migrations {
         return (Connection) Proxy.newProxyInstance(
                 Migrations.class.getClassLoader(), new Class<?>[] {Connection.class}, (_, method, arguments) -> {
                     try {
-                        return ENDS_TRANSACTION.contains(method.getName()) ? null : method.invoke(connection, arguments);
+                        return ENDS_TRANSACTION.contains(method.getName())
+                                ? null
+                                : method.invoke(connection, arguments);
                     } catch (InvocationTargetException e) {
                         throw e.getTargetException();
                     }

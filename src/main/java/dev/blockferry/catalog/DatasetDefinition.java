@@ -25,8 +25,9 @@ public record DatasetDefinition(
         @Nullable
         Map<String, String> revisions) {
     public DatasetDefinition {
-// Generated clients may send an empty object for one that was not set.
-        manifest = manifest == null || manifest.isNull() || (manifest.isObject() && manifest.isEmpty()) ? null : manifest;
+        // Generated clients may send an empty object for one that was not set.
+        manifest =
+                manifest == null || manifest.isNull() || (manifest.isObject() && manifest.isEmpty()) ? null : manifest;
     }
 
     String qualifiedName() {

@@ -107,7 +107,9 @@ final class DestinationFactory {
     private Keys checkSnowflake(ProviderDefinition definition) {
         Fields.allowOnly(definition, "", "snowflake", SNOWFLAKE_FIELDS);
         String credential = definition.token() == null ? definition.privateKey() : definition.token();
-        if (credential == null || credential.isBlank() || (definition.token() != null && definition.privateKey() != null)) {
+        if (credential == null
+                || credential.isBlank()
+                || (definition.token() != null && definition.privateKey() != null)) {
             throw INVALID_BODY.because("A snowflake provider needs either private_key or token.");
         }
         if (definition.privateKeyPassphrase() != null && definition.privateKey() == null) {

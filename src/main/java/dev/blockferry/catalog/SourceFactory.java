@@ -69,7 +69,7 @@ final class SourceFactory {
         references.check("source.token", source.token());
         references.check("source.admin_token", source.adminToken());
         Fields.requireNoKey("source.ca_certificate", source.caCertificate());
-references.check("source.ca_certificate", source.caCertificate());
+        references.check("source.ca_certificate", source.caCertificate());
         return source.kind() == SourceKind.FLIGHT
                 ? source
                 : source.at(folder(source).location());

@@ -102,7 +102,8 @@ public final class References {
                     "%s refers to ${%s}, which is not set. Set it on the controller and the workers."
                             .formatted(field, name));
         }
-        return withoutLineBreak(value); }
+        return withoutLineBreak(value);
+    }
 
     /** Editors and {@code echo} add these to a file, from which a variable may have been filled too. */
     private static String withoutLineBreak(String secret) {

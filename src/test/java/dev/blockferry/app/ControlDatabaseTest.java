@@ -1,27 +1,27 @@
 package dev.blockferry.app;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.blockferry.amp.SyntheticTable;
+import dev.blockferry.job.Export;
+import dev.blockferry.postgres.PostgresUrl;
+import dev.blockferry.testing.PgBouncer;
+import dev.blockferry.testing.PostgresCluster;
+import dev.blockferry.testing.Service;
+import dev.blockferry.testing.TestPostgres;
 import java.io.IOException;
-import javax.sql.DataSource;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.Stream;
-import dev.blockferry.testing.PgBouncer;
-import dev.blockferry.postgres.PostgresUrl;
-import dev.blockferry.job.Export;
-import dev.blockferry.amp.SyntheticTable;
-import org.springframework.jdbc.datasource.DriverManagerDataSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-
-import dev.blockferry.testing.PostgresCluster;
-import dev.blockferry.testing.Service;
-import dev.blockferry.testing.TestPostgres;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.Map;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 class ControlDatabaseTest {
     private static final Map<String, String> PROVIDER =
@@ -83,11 +83,14 @@ class ControlDatabaseTest {
                 return true;
             };
             try (ExecutorService processes = Executors.newCachedThreadPool()) {
-                assertThat(Stream.generate(() -> processes.submit(migration)).limit(5).toList())
+                assertThat(Stream.generate(() -> processes.submit(migration))
+                                .limit(5)
+                                .toList())
                         .allSatisfy(result -> assertThat(result.get()).isTrue());
             }
 
-            try (Service solo = Service.role("solo").database(pooled).folder(folder).start()) {
+            try (Service solo =
+                    Service.role("solo").database(pooled).folder(folder).start()) {
                 Export export = new Export(solo, folder, TestPostgres.newDatabase());
                 SyntheticTable chain = export.chain().extend(20);
                 export.complete("end_block", 20);

@@ -34,6 +34,7 @@ class StartupTest {
             BLOCKFERRY_PORT         | 70000                                   | BLOCKFERRY_PORT must be between
             BLOCKFERRY_BIND         | 0.0.0.0                                 | needs authentication
             BLOCKFERRY_SECRET_KEY   | hunter2                                 | at least 16 characters
+            BLOCKFERRY_DB_CA_CERTIFICATE | root.crt                           | BLOCKFERRY_DB_CA_CERTIFICATE is not valid
             BLOCKFERRY_LOG_FORMAT   | xml                                     | one of text, json
             BLOCKFERRY_DB_POOL_SIZE | many                                    | BLOCKFERRY_DB_POOL_SIZE must be a whole number
             BLOCKFERRY_WORKER_LEASE | soon                                    | BLOCKFERRY_WORKER_LEASE must be a duration

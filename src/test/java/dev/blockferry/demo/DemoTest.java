@@ -38,7 +38,9 @@ class DemoTest {
         Service.Builder demo = Service.role("demo").folder(folder).set("BLOCKFERRY_WORKER_LEASE", "4s");
         long before;
         try (Service first = demo.launch()) {
-            patiently().untilAsserted(() -> assertThat(first.log()).contains("\n  Dashboard  " + first.url(), "psql", "INFO  [job 1 logs] ", "FOLLOWING"));
+            patiently()
+                    .untilAsserted(() -> assertThat(first.log())
+                            .contains("\n  Dashboard  " + first.url(), "psql", "INFO  [job 1 logs] ", "FOLLOWING"));
             before = Long.parseLong(query("SELECT max(_block_num) FROM demo.blocks"));
 
             assertThat(first.log()).doesNotContain(password());
@@ -58,7 +60,9 @@ class DemoTest {
                     .isEqualTo("t");
             assertThat(second.get("/jobs?status=all").ok().get("jobs")).hasSize(1);
             second.terminate();
-            assertThat(second.log()).contains("\"job\":\"1\"", "\"table\":\"logs\"").doesNotContain("ERROR", "Exception");
+            assertThat(second.log())
+                    .contains("\"job\":\"1\"", "\"table\":\"logs\"")
+                    .doesNotContain("ERROR", "Exception");
             assertThat(pidFile()).doesNotExist();
         }
     }

@@ -1,6 +1,5 @@
 package dev.blockferry.api.document;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import dev.blockferry.api.ApiError;
@@ -86,7 +85,7 @@ final class WireSchemas extends ModelResolver {
 
     private static void markNullness(Class<?> record, Schema<?> model) {
         Map<String, Schema> properties = model.getProperties();
-        
+
         model.setRequired(null);
         for (RecordComponent component : record.getRecordComponents()) {
             String name = SNAKE_CASE.translate(component.getName());
