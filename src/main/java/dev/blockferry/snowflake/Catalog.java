@@ -29,7 +29,7 @@ final class Catalog {
                     row -> found.put(
                             row.getString("name"),
                             new Entry(
-                                    "TABLE".equals(row.getString("kind")),
+                                    !row.getString("kind").contains("VIEW"),
                                     Objects.requireNonNullElse(row.getString("comment"), ""),
                                     Objects.requireNonNullElse(row.getString("owner"), ""))));
         } catch (BlockferryException e) {

@@ -52,7 +52,7 @@ record Dependents(Session session, TableNames names) {
             boolean reads = (mentions(text, table.name())
                             || mentions(text, names.liveView().name()))
                     && (schema.equals(table.schema()) || mentions(text, table.schema()))
-                    && !Shape.LIVE_VIEW_COMMENT.equals(row.getString("comment"));
+                    && !(next.contains(Shape.DELETED_AT) && Shape.LIVE_VIEW_COMMENT.equals(row.getString("comment")));
             boolean breaks = Boolean.parseBoolean(row.getString("is_materialized"))
                     || (!old.equals(next) && ALL_COLUMNS.matcher(text).find())
                     || removed.stream().anyMatch(column -> mentions(text, column));

@@ -151,14 +151,16 @@ final class Fingerprint {
      * power of two, which the comparisons put right.
      */
     private static String spellFloatSql(String value) {
-        String guess = "GREATEST(LEAST(FLOOR(LOG(2, ABS(%s))), 1023), -1074)".formatted(value);
-        String ratio = "ABS(%s) / POWER(2, %s)".formatted(value, guess);
+        // Snowflake may evaluate a branch that is not taken, so no branch may fail. Its NaN is above infinity.
+        String ordinary = "IFF(ABS(%1$s) > 0 AND ABS(%1$s) < 'inf'::FLOAT, %1$s, NULL)".formatted(value);
+        String guess = "GREATEST(LEAST(FLOOR(LOG(2, ABS(%s))), 1023), -1074)".formatted(ordinary);
+        String ratio = "ABS(%s) / POWER(2, %s)".formatted(ordinary, guess);
         String exponent = "(%s + IFF(%s >= 2, 1, IFF(%s < 1, -1, 0)))".formatted(guess, ratio, ratio);
         return """
                 CASE WHEN %1$s = 'NaN'::FLOAT THEN 'NaN' WHEN %1$s = 'inf'::FLOAT THEN 'Infinity' \
                 WHEN %1$s = '-inf'::FLOAT THEN '-Infinity' WHEN %1$s = 0 THEN '0' \
-                ELSE TO_VARCHAR((%1$s / POWER(2, %2$s) * 4503599627370496)::NUMBER(38,0)) || 'p' \
-                || TO_VARCHAR(%2$s::NUMBER(38,0)) END""".formatted(value, exponent);
+                ELSE TO_VARCHAR((%3$s / POWER(2, %2$s) * 4503599627370496)::NUMBER(38,0)) || 'p' \
+                || TO_VARCHAR(%2$s::NUMBER(38,0)) END""".formatted(value, exponent, ordinary);
     }
 
     private static String spellFloat(double value) {

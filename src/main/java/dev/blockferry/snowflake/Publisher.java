@@ -1,6 +1,6 @@
 package dev.blockferry.snowflake;
 
-import dev.blockferry.error.BlockferryException;
+import java.util.concurrent.locks.LockSupport;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -18,7 +18,9 @@ final class Publisher implements AutoCloseable {
     private static final String TAG = "blockferry state";
 
     /** Each attempt may wake the warehouse. The table's next commit or claim tries again. */
-    private static final int ATTEMPTS = 5;
+    private static final int ATTEMPTS = 6;
+
+ private static final Duration FIRST_BACKOFF = Duration.ofMillis(250);
 
     private final Sessions sessions;
     private final Map<ObjectName, Pending> pending = new LinkedHashMap<>();
@@ -70,7 +72,7 @@ final class Publisher implements AutoCloseable {
                 } else {
                     settle(next, null);
                 }
-            } catch (BlockferryException e) {
+            } catch (RuntimeException e) {
                 int failures = next.failures() + 1;
                 if (failures == ATTEMPTS) {
                     LOG.warn(
@@ -80,6 +82,7 @@ final class Publisher implements AutoCloseable {
                             e.getMessage());
                 }
                 settle(next, failures < ATTEMPTS ? new Pending(entry, failures) : null);
+                LockSupport.parkNanos(FIRST_BACKOFF.toNanos() << next.failures());
             }
         }
     }

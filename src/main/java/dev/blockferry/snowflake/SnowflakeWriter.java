@@ -120,8 +120,11 @@ final class SnowflakeWriter implements Writer {
         try {
             load.finish();
             recorded = account.call(names, transaction::run);
-        } catch (BlockferryException e) {
-            return transaction.commitSent ? new Outcome.Unknown(e.fault()) : new Outcome.Rejected(e.fault());
+        } catch (RuntimeException e) {
+            Fault cause = e instanceof BlockferryException known
+                    ? known.fault()
+                    : new Fault(DestinationError.DESTINATION_UNREACHABLE, "The commit to Snowflake failed: " + e);
+            return transaction.commitSent ? new Outcome.Unknown(cause) : new Outcome.Rejected(cause);
         }
         failed = false;
         ExportState.Entry entry = ExportState.Entry.of(names, shape.layout(), recorded, ledger);

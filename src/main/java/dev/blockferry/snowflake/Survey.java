@@ -189,8 +189,8 @@ record Survey(
         if (!madeAnew) {
             throw new BlockferryException(
                     DestinationError.DESTINATION_TABLE_OWNED,
-                    "%s belongs to the export of %s. Export under another name or to another data_schema."
-                            .formatted(names.table(), fence.owner()));
+                    "%s belongs to the export of %s. Export under another name or, if that export is gone, drop %s."
+ .formatted(names.table(), fence.owner(), names.fence()));
         }
     }
 
