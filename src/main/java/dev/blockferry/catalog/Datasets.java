@@ -62,9 +62,11 @@ public final class Datasets {
 
     /** Keeps the dataset from being deleted or moved until the caller's transaction ends. */
     public void hold(Dataset dataset) {
-        repository
+        if (repository
                 .hold(dataset.namespace(), dataset.name(), dataset.manifestHash())
-                .orElseThrow(() -> notFound(dataset.namespace(), dataset.name(), dataset.manifestHash()));
+                .isEmpty()) {
+            throw notFound(dataset.namespace(), dataset.name(), dataset.manifestHash());
+        }
     }
 
     /** Asks the source for its tables, pins those seen for the first time, and returns all that are pinned, by name. */

@@ -28,7 +28,11 @@ final class Pins {
         for (TableRef table : tables) {
             jdbc.sql("""
                             INSERT INTO blockferry.dataset_table SELECT id, ?, ? FROM blockferry.dataset WHERE id = ?
-                            ON CONFLICT DO NOTHING""").params(table.name(), table.revision(), dataset).update();
+                            ON CONFLICT DO NOTHING""")
+                    .param(table.name())
+                    .param(table.revision())
+                    .param(dataset)
+                    .update();
         }
     }
 

@@ -65,7 +65,9 @@ public final class Providers {
 
     public void delete(String name) {
         transaction.executeWithoutResult(_ -> {
-            repository.lock(name).orElseThrow(() -> notFound(name));
+            if (repository.lock(name).isEmpty()) {
+                throw notFound(name);
+            }
             requireIdle(name, "be deleted");
             repository.remove(name);
         });

@@ -30,6 +30,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -54,10 +55,7 @@ final class OperationDetails implements OperationCustomizer {
                 .forEach((status, names) -> operation.getResponses().addApiResponse(status.toString(), reply(names)));
         for (Map.Entry<String, JsonNode> example :
                 examples.get().path(operation.getOperationId()).properties()) {
-            operation
-                    .getRequestBody()
-                    .getContent()
-                    .get(JSON)
+            Objects.requireNonNull(operation.getRequestBody().getContent().get(JSON))
                     .addExamples(example.getKey(), new Example().value(example.getValue()));
         }
         return operation;
