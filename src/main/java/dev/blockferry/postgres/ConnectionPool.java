@@ -173,10 +173,13 @@ final class ConnectionPool implements AutoCloseable {
         dropped.forEach(Session::close);
     }
 
-    /** The right to one connection. Closing it rolls back a transaction that is still open. */
+    /** The right to one connection. Closing it, from any thread, rolls back a transaction that is still open. */
     final class Slot implements AutoCloseable {
         private final boolean forLoad;
+
+        // Guarded by this.
         private @Nullable Session session;
+        private boolean begun;
         private boolean released;
 
         private Slot(boolean forLoad) {
@@ -190,38 +193,54 @@ final class ConnectionPool implements AutoCloseable {
         Session open(Script opening) throws SQLException {
             Session kept = takeIdle();
             if (kept != null) {
-                session = kept;
                 try {
-                    kept.execute(opening);
-                    return kept;
+                    return begin(kept, opening);
                 } catch (SQLException e) {
                     if (!Failures.lostConnection(e)) {
                         throw e;
                     }
-                    session = null;
-                    kept.abort();
-                    giveBack(kept);
+                    letGo();
                     dropIdle(-1);
                 }
             }
-            Session fresh = connect();
-            session = fresh;
-            fresh.execute(opening);
-            return fresh;
+            return begin(connect(), opening);
         }
 
         @Override
-        public void close() {
-            if (released) {
-                return;
+        public synchronized void close() {
+            letGo();
+            if (!released) {
+                released = true;
+                slots.release();
+                if (forLoad) {
+                    loadSlots.release();
+                }
             }
-            released = true;
+        }
+
+        private Session begin(Session taken, Script opening) throws SQLException {
+            synchronized (this) {
+                session = taken;
+                if (released) {
+                    letGo();
+                    throw Failures.fenced();
+                }
+            }
+            taken.execute(opening);
+            synchronized (this) {
+                begun = true;
+            }
+            return taken;
+        }
+
+        private synchronized void letGo() {
             if (session != null) {
+                // While its opening is under way, a session still looks idle.
+                if (!begun) {
+                    session.abort();
+                }
                 giveBack(session);
-            }
-            slots.release();
-            if (forLoad) {
-                loadSlots.release();
+                session = null;
             }
         }
     }

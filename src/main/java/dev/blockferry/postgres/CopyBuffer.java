@@ -10,7 +10,7 @@ import java.util.Arrays;
 /** Bytes in COPY's binary format, and a count of what was lost in making them. */
 final class CopyBuffer {
     /** The most that PostgreSQL takes in one value or one row. */
-    static final int MAX_BYTES = (1 << 30) - 1024;
+    private static final int MAX_BYTES = (1 << 30) - 1024;
 
     private static final int USUAL_CAPACITY = 96 << 10;
     private static final VarHandle SHORT = MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN);
@@ -115,6 +115,9 @@ final class CopyBuffer {
     private void grow(long needed) {
         if (needed > MAX_BYTES) {
             throw new Unfit("the row is larger than the 1 GiB that PostgreSQL takes");
+        }
+        if (needed > Runtime.getRuntime().maxMemory() / 2) {
+            throw new Unfit("the row takes more than half of the worker's heap, which -Xmx can raise");
         }
         long capacity = Math.max(needed + USUAL_CAPACITY, bytes.length * 3L / 2);
         bytes = Arrays.copyOf(bytes, (int) Math.min(capacity, MAX_BYTES));

@@ -49,7 +49,8 @@ final class Failures {
         if (reason(e).contains(FENCE) || lacksPartition(e)) {
             return false;
         }
-        return hasState(e, "22", "23", "54", "P0001") && server(e).isPresent();
+        boolean tooLarge = reason(e).startsWith("invalid memory alloc request size");
+        return (tooLarge || hasState(e, "22", "23", "54", "P0001")) && server(e).isPresent();
     }
 
     static BlockferryException unfit(String place, String reason, Throwable cause) {

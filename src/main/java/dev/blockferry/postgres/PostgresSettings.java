@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param password takes the place of the URL's, unless it supplies null
  * @param caCertificate PEM text of the authorities to trust in place of the JVM's, unless it supplies null
  * @param maxConnections at least 2, because one is kept from loads so that reads and claims can always go on
- * @param takeoverWait the longest wait for a lock, and the longest that a stalled claim keeps its own
+ * @param takeoverWait the longest wait for a lock; a claim that stalls for twice as long loses its own
  */
 public record PostgresSettings(
         Supplier<String> url,

@@ -23,14 +23,16 @@ final class Transactions {
     private static final long MAX_LOCK_WAIT_MILLIS = 30_000;
 
     private final String wait;
+    private final String stall;
 
     Transactions(Duration takeoverWait) {
         wait = Long.toString(Math.min(takeoverWait.toMillis(), MAX_LOCK_WAIT_MILLIS));
+        stall = Long.toString(Math.min(2 * takeoverWait.toMillis(), Integer.MAX_VALUE));
     }
 
     /** Sees one moment. If its process freezes, the server ends it. */
     Script read() {
-        return Script.of("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").add(SETTINGS, wait, wait);
+        return Script.of("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").add(SETTINGS, wait, stall);
     }
 
     /** Sees one moment, for as long as its reader takes. */
@@ -40,7 +42,7 @@ final class Transactions {
 
     /** If its process freezes, the server ends it, and so frees its locks. */
     Script change() {
-        return Script.of("BEGIN ISOLATION LEVEL READ COMMITTED").add(SETTINGS, wait, wait);
+        return Script.of("BEGIN ISOLATION LEVEL READ COMMITTED").add(SETTINGS, wait, stall);
     }
 
     /** Waits for its source and for its turn without limit. If its process freezes, the successor ends it. */

@@ -16,31 +16,35 @@ import picocli.CommandLine.Parameters;
         description = "Measures Blockferry beside pre-encoded COPY, on a private PostgreSQL server. Needs Linux.")
 public final class Benchmark implements Callable<Integer> {
     enum Scenario {
-        LOGS(rig -> Backfill.run(rig, "logs")),
-        TRANSACTIONS(rig -> Backfill.run(rig, "transactions")),
-        TENFOLD(Sizes::tenfold),
-        ROW_GROUP(Sizes::rowGroup),
-        HUGE_BLOCK(Sizes::hugeBlock),
-        LATE_START(Head::lateStart),
-        LATENCY(Head::latency),
-        IDLE(Head::idle),
-        RETIRE(Head::retire),
-        VERIFY(Backfill::verify);
+        LOGS,
+        TRANSACTIONS,
+        TENFOLD,
+        ROW_GROUP,
+        HUGE_BLOCK,
+        LATE_START,
+        LATENCY,
+        IDLE,
+        RETIRE,
+        VERIFY;
 
-        private final Measurement measurement;
-
-        Scenario(Measurement measurement) {
-            this.measurement = measurement;
+        void measure(Rig rig) throws Exception {
+            switch (this) {
+                case LOGS, TRANSACTIONS -> Backfill.run(rig, toString());
+                case TENFOLD -> Sizes.tenfold(rig);
+                case ROW_GROUP -> Sizes.rowGroup(rig);
+                case HUGE_BLOCK -> Sizes.hugeBlock(rig);
+                case LATE_START -> Head.lateStart(rig);
+                case LATENCY -> Head.latency(rig);
+                case IDLE -> Head.idle(rig);
+                case RETIRE -> Head.retire(rig);
+                case VERIFY -> Backfill.verify(rig);
+            }
         }
 
         @Override
         public String toString() {
             return name().toLowerCase(Locale.ROOT).replace('_', '-');
         }
-    }
-
-    private interface Measurement {
-        void run(Rig rig) throws Exception;
     }
 
     @Parameters(
@@ -64,7 +68,7 @@ public final class Benchmark implements Callable<Integer> {
                     Report.line("%s", rig.describe());
                 }
                 Report.line("%n## %s", scenario);
-                scenario.measurement.run(rig);
+                scenario.measure(rig);
             }
         }
         return 0;

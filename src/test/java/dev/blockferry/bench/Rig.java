@@ -191,9 +191,10 @@ final class Rig implements AutoCloseable {
     }
 
     void awaitPosition(String job, String table, long block, Duration interval) throws Exception {
-        String sql = "SELECT count(*) FROM amp.amp_export_state WHERE target_table = '%s' AND block_number = %d";
+        String sql = "SELECT count(*) FROM amp.amp_export_state WHERE target_table = '%s' AND block_number = %d"
+                .formatted(table, block);
         poll(job, interval, this::hasState);
-        poll(job, interval, () -> number(sql.formatted(table, block)) > 0);
+        poll(job, interval, () -> number(sql) > 0);
     }
 
     /** Asks the API only once a second, so that watching costs the product next to nothing. */

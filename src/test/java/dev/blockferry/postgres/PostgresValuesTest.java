@@ -27,6 +27,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.apache.arrow.vector.VarBinaryVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
@@ -139,6 +140,25 @@ class PostgresValuesTest extends PostgresScenario {
         assertUnfit(field("micros", new ArrowType.Timestamp(TimeUnit.MICROSECOND, null)), 0L, Long.MIN_VALUE);
         assertUnfit(list("days", field("item", new ArrowType.Date(DateUnit.DAY))), List.of(0), List.of(-3_000_000));
         assertUnfit(field("note", TEXT), "fine", new byte[] {(byte) 0xC3, '('});
+    }
+
+    @Test
+    void aValueOverTheSizeLimitIsNamedAndThePositionStays() {
+        Layout layout = layout(schema(field("data", BYTES)));
+        VectorSchemaRoot batch =
+                batches.of(layout.schema(), List.of(List.of(1, "a"), List.of(2, "b"), List.of(3, "c")));
+        // Only the offsets are written, so the gibibyte is never touched.
+        int length = (1 << 30) - 512;
+        VarBinaryVector data = (VarBinaryVector) batch.getVector("data");
+        data.allocateNew(length, 3);
+        for (int row = 0; row < 3; row++) {
+            data.setIndexDefined(row);
+            data.getOffsetBuffer().setInt((row + 1L) * Integer.BYTES, row == 0 ? 0 : length);
+        }
+
+        assertRefused(VALUE_DOES_NOT_FIT, () -> export(table, layout, batch, 1, 3))
+                .contains("block 2, column \"data\"", "1 GiB");
+        assertThat(table.ledger()).isEmpty();
     }
 
     @Test
