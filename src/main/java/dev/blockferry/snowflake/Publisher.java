@@ -1,10 +1,10 @@
 package dev.blockferry.snowflake;
 
-import java.util.concurrent.locks.LockSupport;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,7 +20,7 @@ final class Publisher implements AutoCloseable {
     /** Each attempt may wake the warehouse. The table's next commit or claim tries again. */
     private static final int ATTEMPTS = 6;
 
- private static final Duration FIRST_BACKOFF = Duration.ofMillis(250);
+    private static final Duration FIRST_BACKOFF = Duration.ofMillis(250);
 
     private final Sessions sessions;
     private final Map<ObjectName, Pending> pending = new LinkedHashMap<>();

@@ -190,7 +190,7 @@ record Survey(
             throw new BlockferryException(
                     DestinationError.DESTINATION_TABLE_OWNED,
                     "%s belongs to the export of %s. Export under another name or, if that export is gone, drop %s."
- .formatted(names.table(), fence.owner(), names.fence()));
+                            .formatted(names.table(), fence.owner(), names.fence()));
         }
     }
 

@@ -165,7 +165,8 @@ class FaultAtEveryStatementTest extends OnTheDouble {
                 Events.load(rebuilt, LAYOUT, Correction.NONE, 1, 3, "new").rowsRetiredOrThrow();
             }
             Runnable successor = () -> {
-                assertThat(Events.stored(run.site, "EVENTS_LIVE")).isIn(rows(1, 2, "old"), rows(1, 3, "new"), rows(1, 4, "new"));
+                assertThat(Events.stored(run.site, "EVENTS_LIVE"))
+                        .isIn(rows(1, 2, "old"), rows(1, 3, "new"), rows(1, 4, "new"));
                 TargetTable again = run.site.table(TABLE);
                 again.replaceWith(REBUILT, LAYOUT);
                 try (Writer writer = again.claim(LAYOUT)) {
