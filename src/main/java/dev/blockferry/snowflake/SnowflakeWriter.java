@@ -162,10 +162,9 @@ final class SnowflakeWriter implements Writer {
                     || digests.stream().anyMatch(digest -> digest.block() < ledger.horizon())) {
                 history.pruneDigests(ledger.horizon());
             }
+            boolean inDoubt = previous == null || rowsRetired > 0;
             boolean hasRows = load.files.rows() > 0
-                    || (previous == null || rowsRetired > 0
-                            ? Survey.countRows(session, names.table()) > 0
-                            : recorded.hasRows());
+                    || (inDoubt ? Survey.countRows(session, names.table()) > 0 : recorded.hasRows());
             Fence.Row next = recorded.recording(ledger, hasRows);
             ExportState.Entry.of(names, shape.layout(), next, ledger).insert(session, listedNetworks);
             fence.write(recorded, next);
