@@ -87,7 +87,7 @@ public final class SnowflakeDouble implements AutoCloseable {
         DRIVER_LOG.setLevel(Level.OFF);
         warehouse = new Warehouse(folder);
         try {
-            server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 256);
+            server = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 256);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
