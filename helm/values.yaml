@@ -16,6 +16,8 @@ database:
   urlKey: url
   # Set this if the Secret keeps the password apart from the URL.
   passwordKey: ""
+  # Set this if the Secret holds the PEM certificate to trust under sslmode=verify-full.
+  caCertificateKey: ""
   # Connections per pod.
   poolSize: 10
 

@@ -71,7 +71,7 @@ imagePullSecrets:
 - {name: JAVA_TOOL_OPTIONS, value: {{ (index $values .role).javaOptions | quote }}}
 - {name: BLOCKFERRY_BIND, value: 0.0.0.0}
 - {name: BLOCKFERRY_PORT, value: "1620"}
-- {name: BLOCKFERRY_HOME, value: /tmp/blockferry}
+- {name: BLOCKFERRY_HOME, value: /var/lib/blockferry}
 - {name: BLOCKFERRY_DATA_ROOTS, value: {{ join "," $roots | quote }}}
 - {name: BLOCKFERRY_DB_POOL_SIZE, value: {{ $values.database.poolSize | int | quote }}}
 - {name: BLOCKFERRY_WORKER_LEASE, value: {{ $values.worker.lease | quote }}}
@@ -80,6 +80,9 @@ imagePullSecrets:
 {{ include "blockferry.fromSecret" (list "BLOCKFERRY_DB_URL" $values.database.existingSecret $values.database.urlKey) }}
 {{- with $values.database.passwordKey }}
 {{ include "blockferry.fromSecret" (list "BLOCKFERRY_DB_PASSWORD" $values.database.existingSecret .) }}
+{{- end }}
+{{- with $values.database.caCertificateKey }}
+{{ include "blockferry.fromSecret" (list "BLOCKFERRY_DB_CA_CERTIFICATE" $values.database.existingSecret .) }}
 {{- end }}
 {{ include "blockferry.fromSecret" (list "BLOCKFERRY_SECRET_KEY" $auth "secret-key") }}
 {{ include "blockferry.fromSecret" (list "BLOCKFERRY_AUTH_READ_TOKEN" $auth "read-token") }}

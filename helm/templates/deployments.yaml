@@ -69,6 +69,8 @@ spec:
           securityContext: {{- toYaml $.Values.securityContext | nindent 12 }}
           volumeMounts:
             - {name: scratch, mountPath: /tmp}
+            # Drivers keep their caches in the user's home.
+            - {name: home, mountPath: /var/lib/blockferry}
             {{- if $.Values.providerSecrets.files }}
             - {name: provider-secrets, mountPath: /secrets, readOnly: true}
             {{- end }}
@@ -81,6 +83,8 @@ spec:
               {{- end }}
             {{- end }}
       volumes:
+        - name: home
+          emptyDir: {sizeLimit: 100Mi}
         - name: scratch
           emptyDir: {sizeLimit: {{ $own.scratchSize | quote }}}
         {{- with $.Values.providerSecrets.files }}
