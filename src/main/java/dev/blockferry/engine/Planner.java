@@ -48,7 +48,8 @@ record Planner(ExportSpec spec, EngineSettings settings) {
         if (usual == available.last() || chain.networks().size() > 1) {
             return usual;
         }
-        return Math.max(
-                usual, chain.sparseEnd(available, settings.sparseBytes()).orElse(usual));
+        // A throttle makes the budget small, and a sparse range must not burst through it.
+        long sparseBytes = Math.min(settings.sparseBytes(), bytes);
+        return Math.max(usual, chain.sparseEnd(available, sparseBytes).orElse(usual));
     }
 }

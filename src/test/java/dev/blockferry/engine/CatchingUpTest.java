@@ -148,6 +148,7 @@ class CatchingUpTest {
     @Test
     void aThrottleSpreadsABackfillOverTime() {
         rig.maxRowsPerSecond = 50;
+        rig.sparseRows = 10_000;
         rig.source.extend(499, each(1, 0, 0));
         TableExport export = rig.start();
         Instant start = rig.now;
