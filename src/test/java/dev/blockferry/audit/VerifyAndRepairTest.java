@@ -65,7 +65,7 @@ class VerifyAndRepairTest {
     @MethodSource("seeds")
     void randomDamageIsFoundExactlyAndRepairedWithoutTouchingOtherRows(long seed) {
         Random random = new Random(seed * 7919);
-        rig.policy = ReorgPolicy.values()[(int) (seed % 3)];
+        rig.policy = List.of(ReorgPolicy.values()).get((int) (seed % 3));
         rig.microbatchRows = random.nextInt(10, 200);
         rig.maxReorgDepth = 15;
         source.extend(

@@ -44,7 +44,7 @@ final class History {
         source = rig.source;
         density = pick(0.05, 0.5, 1.0);
         prunes = random.nextBoolean();
-        rig.policy = ReorgPolicy.values()[Math.floorMod(seed, 3)];
+        rig.policy = List.of(ReorgPolicy.values()).get(Math.floorMod(seed, 3));
         rig.startBlock = pick(OptionalLong.empty(), OptionalLong.of(random.nextInt(25)));
         rig.confirmations = pick(0, 0, 3);
         rig.maxReorgDepth = pick(12, 10_000);
@@ -141,7 +141,7 @@ final class History {
 
     private void changeSource() {
         int roll = random.nextInt(100);
-        long tip = source.history().size() - 1;
+        long tip = source.history().size() - 1L;
         if (roll < 45 || source.segmentCount() == 0) {
             source.extend(tip + pick(1, 1, 2, 9, 20), this::rows);
         } else if (roll < 65) {

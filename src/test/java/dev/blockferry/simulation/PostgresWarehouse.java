@@ -56,10 +56,10 @@ public final class PostgresWarehouse implements Warehouse, AutoCloseable {
 
     @Override
     public List<Stored> stored() {
-        String sql =
-                "SELECT _block_num, value, to_jsonb(t) ->> '_deleted_at' IS NOT NULL, ctid || '/' || xmin FROM %s t ORDER BY ctid";
+        String sql = "SELECT _block_num, value, to_jsonb(t) ->> '_deleted_at' IS NOT NULL, ctid || '/' || xmin FROM "
+                + name() + " t ORDER BY ctid";
         try (Statement statement = connection.createStatement();
-                ResultSet result = statement.executeQuery(sql.formatted(name()))) {
+                ResultSet result = statement.executeQuery(sql)) {
             List<Stored> rows = new ArrayList<>();
             while (result.next()) {
                 rows.add(new Stored(
