@@ -43,6 +43,7 @@ final class Runner {
     private final Thread thread;
     private volatile @Nullable Work work;
     private volatile @Nullable String heir;
+    private volatile boolean crashed;
     private @Nullable Long catchingUpSince;
 
     /** What a runner needs of its worker. */
@@ -73,6 +74,11 @@ final class Runner {
 
     Lease lease() {
         return lease;
+    }
+
+    /** Its thread has ended without giving up the lease. */
+    boolean hasCrashed() {
+        return crashed;
     }
 
     void order(Order order) {
@@ -123,6 +129,11 @@ final class Runner {
             conclude(last);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        } catch (RuntimeException | Error e) {
+            LOG.error("Unexpected failure; starting again from the destination's state", e);
+            crashed = true;
+            closeWork();
+            mailbox.close().forEach(Runnable::run);
         } finally {
             worker.slots().leave(this);
         }
@@ -173,7 +184,7 @@ final class Runner {
         } catch (RuntimeException e) {
             return retries.after(e);
         } catch (Error e) {
-            // Out of memory, most likely. A thread that died of it would keep its lease and do nothing.
+            // Out of memory, most likely, which calls for the same backoff and report as any passing fault.
             release();
             return retries.after(new IllegalStateException(e));
         }

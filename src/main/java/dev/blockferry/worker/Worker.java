@@ -153,7 +153,7 @@ class Worker implements SmartLifecycle, Runner.Surroundings {
     private void dropAllBut(List<Leases.Assignment> held) {
         Set<Lease> leases = held.stream().map(Leases.Assignment::lease).collect(Collectors.toSet());
         for (Runner runner : runners.values()) {
-            if (!leases.contains(runner.lease())) {
+            if (!leases.contains(runner.lease()) || runner.hasCrashed()) {
                 drop(runner);
             }
         }
