@@ -1,8 +1,6 @@
 package dev.blockferry.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.blockferry.destination.Correction;
 import dev.blockferry.destination.Destination;
@@ -10,14 +8,11 @@ import dev.blockferry.destination.Load;
 import dev.blockferry.destination.Outcome;
 import dev.blockferry.destination.TargetTable;
 import dev.blockferry.destination.Writer;
-import dev.blockferry.testing.PostgresCluster;
+import dev.blockferry.testing.PgBouncer;
 import dev.blockferry.testing.TestPostgres;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -27,52 +22,19 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Transaction pooling, with fewer server connections than clients and no support for prepared statements. */
 class PgBouncerTest extends PostgresScenario {
-    private Process bouncer;
+    private PgBouncer bouncer;
     private TestPostgres pooled;
 
     @BeforeEach
     void startBouncer(@TempDir Path folder) throws IOException {
-        Optional<Path> program = Stream.of((System.getenv("PATH") + ":/usr/sbin").split(":"))
-                .map(directory -> Path.of(directory, "pgbouncer"))
-                .filter(Files::isExecutable)
-                .findFirst();
-        assumeTrue(
-                program.isPresent() || System.getenv("BLOCKFERRY_TEST_REQUIRE_TOOLS") != null,
-                "pgbouncer is not installed");
-        TestPostgres direct = warehouse.database;
-        pooled = new TestPostgres("127.0.0.1", PostgresCluster.freePort(), direct.database());
-        Path settings = Files.writeString(folder.resolve("pgbouncer.ini"), """
-                [databases]
-                %s = host=%s port=%d user=%s password=%s
-                [pgbouncer]
-                listen_addr = 127.0.0.1
-                listen_port = %d
-                unix_socket_dir =
-                auth_type = any
-                pool_mode = transaction
-                default_pool_size = 2
-                server_round_robin = 1
-                %s
-                """.formatted(
-                        direct.database(),
-                        direct.host(),
-                        direct.port(),
-                        TestPostgres.USER,
-                        TestPostgres.PASSWORD,
-                        pooled.port(),
-                        "root".equals(System.getProperty("user.name")) ? "user = nobody" : ""));
-        bouncer = new ProcessBuilder(program.orElseThrow().toString(), settings.toString())
-                .redirectErrorStream(true)
-                .redirectOutput(folder.resolve("log").toFile())
-                .start();
-        await().atMost(Duration.ofMinutes(1))
-                .until(() -> Files.readString(folder.resolve("log")).contains("process up"));
+        bouncer = PgBouncer.inFrontOf(warehouse.database, folder);
+        pooled = bouncer.database();
     }
 
     @AfterEach
     void stopBouncer() {
         if (bouncer != null) {
-            bouncer.destroyForcibly();
+            bouncer.close();
         }
     }
 
