@@ -68,7 +68,7 @@ final class DemoExport implements AutoCloseable {
 
     static String summary(JsonNode progress) {
         return progress.path("tables").properties().stream()
-                .map(table -> "%s: %s at block %s, %,d rows written, %d reorgs"
+                .map(table -> "%s: %s at block %s, rows written %,d, reorgs %d"
                         .formatted(
                                 table.getKey(),
                                 table.getValue().path("state").asString(),
