@@ -90,7 +90,8 @@ final class Follower {
         Duration throttled = throttle.delay(now);
         Duration delay = throttled.isPositive() || urgent ? throttled : pacer.delay(now);
         if (delay.isPositive()) {
-            return Optional.of(idle(table, urgent ? Phase.CATCHING_UP : Phase.FOLLOWING, chain.obstacle(), delay));
+            boolean behind = urgent || !pacer.hasCaughtUp();
+            return Optional.of(idle(table, behind ? Phase.CATCHING_UP : Phase.FOLLOWING, chain.obstacle(), delay));
         }
         if (intact) {
             return begin(table, ledger, plan, false);

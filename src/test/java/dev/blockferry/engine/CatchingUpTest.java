@@ -156,8 +156,11 @@ class CatchingUpTest {
                 .isLessThanOrEqualTo(50 * Duration.between(start, rig.now).toMillis() / 1000 + 1);
         rig.pass(Duration.ofSeconds(4), export);
         assertThat(rig.position()).isBetween(150L, 300L);
-        rig.pass(Duration.ofSeconds(7), export);
-        assertThat(rig.position()).isEqualTo(499);
+        while (rig.position() < 499) {
+            assertThat(export.status().phase()).isEqualTo(ExportStatus.Phase.CATCHING_UP);
+            rig.pass(Duration.ofMillis(100), export);
+        }
+        assertThat(Duration.between(start, rig.now)).isLessThan(Duration.ofSeconds(11));
     }
 
     @Test
