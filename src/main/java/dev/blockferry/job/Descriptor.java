@@ -76,7 +76,7 @@ public record Descriptor(
         return seconds == null ? otherwise : Duration.ofSeconds(seconds);
     }
 
-    private static OptionalLong optional(@Nullable Long block) {
+    static OptionalLong optional(@Nullable Long block) {
         return block == null ? OptionalLong.empty() : OptionalLong.of(block);
     }
 }

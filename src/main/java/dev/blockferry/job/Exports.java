@@ -25,7 +25,7 @@ public class Exports {
         Descriptor export = planner.plan(request);
         return transaction.execute(_ -> {
             var targets = Admission.targets(export, admission.hold(export));
-            long id = jobs.insert(JobKind.EXPORT, null, export, Job.Scope.ALL, actor);
+            long id = jobs.insert(JobKind.EXPORT, null, export, Job.Limits.NONE, actor);
             targets.forEach((target, table) -> {
                 if (!admission.admitWriter(id, table, target)) {
                     throw Admission.refusal(export, table, admission.rivalOf(id, target));

@@ -1,5 +1,6 @@
 package dev.blockferry.job;
 
+import dev.blockferry.audit.Scope;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -9,15 +10,22 @@ public record Job(
         JobKind kind,
         long exportId,
         Descriptor descriptor,
-        Scope scope,
+        Limits blocks,
         JobStatus status,
         String createdBy,
         Instant createdAt,
         Instant updatedAt) {
 
     /** The blocks that an operation is limited to. */
-    public record Scope(@Nullable Long firstBlock, @Nullable Long lastBlock) {
-        public static final Scope ALL = new Scope(null, null);
+    public record Limits(@Nullable Long first, @Nullable Long last) {
+        public static final Limits NONE = new Limits(null, null);
+    }
+
+    public Scope scopeOf(TablePlan table) {
+        return new Scope(
+                Descriptor.optional(blocks.first()),
+                Descriptor.optional(blocks.last()),
+                Descriptor.optional(table.adoptThroughBlock()));
     }
 
     /** For messages: {@code job 4}, or {@code repair 9 of job 4}. */

@@ -70,7 +70,7 @@ public class JobStore implements ActiveJobs {
                 .list();
     }
 
-    long insert(JobKind kind, @Nullable Long exportId, Descriptor descriptor, Job.Scope scope, String actor) {
+    long insert(JobKind kind, @Nullable Long exportId, Descriptor descriptor, Job.Limits blocks, String actor) {
         return jdbc.sql("""
                         INSERT INTO blockferry.job (kind, export_id, provider, dataset_namespace, dataset_name,
                                                     manifest_hash, descriptor, first_block, last_block, created_by)
@@ -84,8 +84,8 @@ public class JobStore implements ActiveJobs {
                 .param("name", descriptor.datasetName())
                 .param("hash", descriptor.manifestHash())
                 .param("descriptor", Documents.write(descriptor))
-                .param("first", scope.firstBlock())
-                .param("last", scope.lastBlock())
+                .param("first", blocks.first())
+                .param("last", blocks.last())
                 .param("actor", actor)
                 .query(Long.class)
                 .single();
@@ -143,7 +143,7 @@ public class JobStore implements ActiveJobs {
                 JobKind.valueOf(row.getString("kind")),
                 Objects.requireNonNullElse(row.getObject("export_id", Long.class), id),
                 Documents.read(row, "descriptor", Descriptor.class),
-                new Job.Scope(row.getObject("first_block", Long.class), row.getObject("last_block", Long.class)),
+                new Job.Limits(row.getObject("first_block", Long.class), row.getObject("last_block", Long.class)),
                 JobStatus.valueOf(row.getString("status")),
                 row.getString("created_by"),
                 Documents.instant(row, "created_at"),

@@ -33,17 +33,17 @@ public class Operations {
     }
 
     /** @param tables empty for all of the export's */
-    public record Request(JobKind kind, List<String> tables, Job.Scope scope) {}
+    public record Request(JobKind kind, List<String> tables, Job.Limits blocks) {}
 
     public long create(long exportId, Request request, String actor) {
-        Planner.requireOrder(request.scope().firstBlock(), request.scope().lastBlock());
+        Planner.requireOrder(request.blocks().first(), request.blocks().last());
         return transaction.execute(_ -> {
             jobs.lock(exportId);
             Descriptor export = exports.get(exportId).descriptor();
             Planner.requireTables(request.tables(), export.tableNames(), "Job " + exportId);
             Set<String> targets =
                     Admission.targets(export, admission.hold(export)).keySet();
-            long id = jobs.insert(request.kind(), exportId, export, request.scope(), actor);
+            long id = jobs.insert(request.kind(), exportId, export, request.blocks(), actor);
             List<TableRun> chosen = runs.ofJob(exportId).stream()
                     .filter(run -> request.tables().isEmpty()
                             || request.tables().contains(run.plan().table()))

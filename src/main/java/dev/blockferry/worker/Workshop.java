@@ -16,8 +16,6 @@ import dev.blockferry.job.Lease;
 import dev.blockferry.job.Leases;
 import dev.blockferry.job.TableRun;
 import java.util.Optional;
-import java.util.OptionalLong;
-import org.jspecify.annotations.Nullable;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 
@@ -43,10 +41,7 @@ class Workshop {
             ManagedExport export = job.descriptor()
                     .export(engine, run.plan(), pair, settings.events().progressInterval(), supervisor);
             Assignment table = export.assignment();
-            Scope scope = new Scope(
-                    optional(job.scope().firstBlock()),
-                    optional(job.scope().lastBlock()),
-                    optional(run.plan().adoptThroughBlock()));
+            Scope scope = job.scopeOf(run.plan());
             Optional<Report> resumeFrom = Optional.ofNullable(run.taskState()).map(Report::fromJson);
             return switch (job.kind()) {
                 case EXPORT -> {
@@ -78,9 +73,5 @@ class Workshop {
         if (!leaseHeld) {
             throw leaseUnconfirmed();
         }
-    }
-
-    private static OptionalLong optional(@Nullable Long block) {
-        return block == null ? OptionalLong.empty() : OptionalLong.of(block);
     }
 }

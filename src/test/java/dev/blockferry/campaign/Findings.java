@@ -57,15 +57,23 @@ final class Findings {
     @Override
     public String toString() {
         List<String> lines = new ArrayList<>();
-        lines.add(row("%-34s %8s %22s %22s", "Fault", "Survived", "Moved (median, max)", "Committing again"));
-        survived.forEach((kind, count) -> lines.add(row(
-                "%-34s %8d %22s %22s", kind, count, spread(untilMoved.get(kind)), spread(untilCommitted.get(kind)))));
-        lines.add(row(
+        lines.add(String.format(
+                Locale.ROOT, "%-34s %8s %22s %22s", "Fault", "Survived", "Moved (median, max)", "Committing again"));
+        survived.forEach((kind, count) -> lines.add(String.format(
+                Locale.ROOT,
+                "%-34s %8d %22s %22s",
+                kind,
+                count,
+                spread(untilMoved.get(kind)),
+                spread(untilCommitted.get(kind)))));
+        lines.add(String.format(
+                Locale.ROOT,
                 "%-34s %8d%n",
-                "all", survived.values().stream().mapToInt(Integer::intValue).sum()));
-        lines.add(row("%-34s %8s %8s %8s %8s", "Table", "Rows", "Lost", "Repeated", "Stray"));
-        tables.forEach((name, table) ->
-                lines.add(row("%-34s %8d %8d %8d %8d", name, table.expected, table.lost, table.repeated, table.stray)));
+                "all",
+                survived.values().stream().mapToInt(Integer::intValue).sum()));
+        lines.add(String.format(Locale.ROOT, "%-34s %8s %8s %8s %8s", "Table", "Rows", "Lost", "Repeated", "Stray"));
+        tables.forEach((name, table) -> lines.add(String.format(
+                Locale.ROOT, "%-34s %8d %8d %8d %8d", name, table.expected, table.lost, table.repeated, table.stray)));
         return String.join(System.lineSeparator(), lines);
     }
 
@@ -74,12 +82,10 @@ final class Findings {
             return "";
         }
         List<Duration> sorted = times.stream().sorted().toList();
-        return row(
+        return String.format(
+                Locale.ROOT,
                 "%.1f s, %.1f s",
-                sorted.get(sorted.size() / 2).toMillis() / 1e3, sorted.getLast().toMillis() / 1e3);
-    }
-
-    private static String row(String format, Object... cells) {
-        return String.format(Locale.ROOT, format, cells);
+                sorted.get(sorted.size() / 2).toMillis() / 1e3,
+                sorted.getLast().toMillis() / 1e3);
     }
 }

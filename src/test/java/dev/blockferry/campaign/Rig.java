@@ -14,9 +14,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -33,7 +31,7 @@ final class Rig implements AutoCloseable {
     private final Path folder;
     private final Map<String, Service> workers = new HashMap<>();
     private final Map<TestPostgres, Connection> probes = new HashMap<>();
-    private final List<Long> jobs = new ArrayList<>();
+    private final Map<String, Long> jobs = new HashMap<>();
     private Service controller;
     private int spawned;
 
@@ -75,29 +73,31 @@ final class Rig implements AutoCloseable {
             controller
                     .post("/providers", fields("name", name, "kind", "postgres", "url", url, "data_schema", name))
                     .ok();
-            jobs.add(controller
-                    .post(
-                            "/jobs",
-                            fields(
-                                    "kind",
-                                    "adbc",
-                                    "dataset_namespace",
-                                    "campaign",
-                                    "dataset_name",
-                                    "chain",
-                                    "version",
-                                    "1.0.0",
-                                    "provider",
-                                    name,
-                                    "reorg_policy",
-                                    policy.label(),
-                                    "state_heartbeat_secs",
-                                    0,
-                                    "max_streams",
-                                    3))
-                    .ok()
-                    .get("job_id")
-                    .asLong());
+            jobs.put(
+                    name,
+                    controller
+                            .post(
+                                    "/jobs",
+                                    fields(
+                                            "kind",
+                                            "adbc",
+                                            "dataset_namespace",
+                                            "campaign",
+                                            "dataset_name",
+                                            "chain",
+                                            "version",
+                                            "1.0.0",
+                                            "provider",
+                                            name,
+                                            "reorg_policy",
+                                            policy.label(),
+                                            "state_heartbeat_secs",
+                                            0,
+                                            "max_streams",
+                                            3))
+                            .ok()
+                            .get("job_id")
+                            .asLong());
         }
     }
 
@@ -151,7 +151,7 @@ final class Rig implements AutoCloseable {
         Map<String, Long> rows = new TreeMap<>();
         for (ReorgPolicy policy : ReorgPolicy.values()) {
             controller
-                    .get("/jobs/%d/progress".formatted(jobs.get(policy.ordinal())))
+                    .get("/jobs/%d/progress".formatted(jobs.get(schemaOf(policy))))
                     .json()
                     .path("tables")
                     .forEachEntry((table, progress) -> rows.put(

@@ -36,6 +36,6 @@ record OperationRequest(
 
     Operations.Request as(JobKind kind) {
         return new Operations.Request(
-                kind, Objects.requireNonNullElse(tables, List.of()), new Job.Scope(startBlock, endBlock));
+                kind, Objects.requireNonNullElse(tables, List.of()), new Job.Limits(startBlock, endBlock));
     }
 }
