@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The figures of docs/source-s3.md. Not part of the build: run it with {@code -Dtest=S3Benchmark}. */
 class S3Benchmark {
     private static final int BLOCKS = 12_000;
-    private static final int ROWS_PER_BLOCK = 200;
+    private static final int ROWS_PER_BLOCK = 100;
     private static final int WARM_UP_ROUNDS = 1;
     private static final int ROUNDS = 5;
 
