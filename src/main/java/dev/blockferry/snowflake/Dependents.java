@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /**
@@ -45,26 +46,28 @@ record Dependents(Session session, TableNames names) {
 
     private void addViews(List<String> stuck, List<String> old, List<String> next) {
         ObjectName table = names.table();
-        List<String> removed = old.stream().filter(name -> !next.contains(name)).toList();
+        Predicate<String> namesTable =
+                mentions(table.name()).or(mentions(names.liveView().name()));
+        Predicate<String> namesSchema = mentions(table.schema());
+        Predicate<String> needsOldColumns = old.stream()
+                .filter(name -> !next.contains(name))
+                .map(Dependents::mentions)
+                .reduce(text -> !old.equals(next) && ALL_COLUMNS.matcher(text).find(), Predicate::or);
         session.stream("SHOW VIEWS IN DATABASE " + Sql.quote(table.database()), row -> {
             String schema = row.getString("schema_name");
             String text = Objects.requireNonNullElse(row.getString("text"), "");
-            boolean reads = (mentions(text, table.name())
-                            || mentions(text, names.liveView().name()))
-                    && (schema.equals(table.schema()) || mentions(text, table.schema()))
-                    && !(next.contains(Shape.DELETED_AT) && Shape.LIVE_VIEW_COMMENT.equals(row.getString("comment")));
-            boolean breaks = Boolean.parseBoolean(row.getString("is_materialized"))
-                    || (!old.equals(next) && ALL_COLUMNS.matcher(text).find())
-                    || removed.stream().anyMatch(column -> mentions(text, column));
-            if (reads && breaks) {
+            boolean remade =
+                    next.contains(Shape.DELETED_AT) && Shape.LIVE_VIEW_COMMENT.equals(row.getString("comment"));
+            boolean reads =
+                    !remade && (schema.equals(table.schema()) || namesSchema.test(text)) && namesTable.test(text);
+            if (reads && (Boolean.parseBoolean(row.getString("is_materialized")) || needsOldColumns.test(text))) {
                 stuck.add("view " + schema + "." + row.getString("name"));
             }
         });
     }
 
-    private static boolean mentions(String text, String name) {
+    private static Predicate<String> mentions(String name) {
         return Pattern.compile("(?iu)(?<![\\w$])" + Pattern.quote(name.replace("\"", "\"\"")) + "(?![\\w$])")
-                .matcher(text)
-                .find();
+                .asPredicate();
     }
 }
