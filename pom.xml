@@ -358,6 +358,10 @@
           <classpathDependencyExcludes>
             <exclude>org.apache.hadoop:hadoop-client-api</exclude>
           </classpathDependencyExcludes>
+          <!-- The command line sets this before its first request, but a JVM reads it once, maybe in an earlier test. -->
+          <systemPropertyVariables>
+            <sun.net.http.retryPost>false</sun.net.http.retryPost>
+          </systemPropertyVariables>
           <!-- Tests contact loopback only. -->
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>

@@ -60,6 +60,15 @@ public final class ManagedExport implements AutoCloseable {
         prepared = transition.equals(Transition.NONE);
     }
 
+    /** Fences every table that such an export may be writing. */
+    public static void revoke(
+            ExportSpec spec, Destination destination, Target target, OnVersionChange onVersionChange) {
+        destination.table(target).revoke();
+        if (onVersionChange == OnVersionChange.REBUILD) {
+            destination.table(Rebuild.beside(target, spec)).revoke();
+        }
+    }
+
     /** For operations on the same table. */
     public Assignment assignment() {
         return assignment;

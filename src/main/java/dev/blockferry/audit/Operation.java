@@ -72,8 +72,7 @@ public final class Operation {
         return new Operation(
                 engine,
                 _ -> {
-                    table.confirmLease();
-                    table.target().reset();
+                    table.target().reset(table::confirmLease);
                     return new Progress(Optional.empty(), true);
                 },
                 Optional.empty());

@@ -7,7 +7,6 @@ import dev.blockferry.destination.Layout;
 import dev.blockferry.destination.Ledger;
 import dev.blockferry.destination.Target;
 import dev.blockferry.engine.Assignment;
-import dev.blockferry.engine.Columns;
 import dev.blockferry.engine.Engine;
 import dev.blockferry.engine.ExportSpec;
 import dev.blockferry.engine.ExportStatus;
@@ -32,7 +31,7 @@ final class Rebuild {
     Rebuild(Engine engine, Assignment assignment, Destination destination, Target target, Layout layout, Ledger old) {
         this.assignment = assignment;
         this.layout = layout;
-        beside = new Target(besideName(target, assignment.spec(), layout), target.dataset(), target.sourceTable());
+        beside = beside(target, assignment.spec());
         oldPosition = old.position().block();
         besideAssignment = new Assignment(
                 besideSpec(assignment.spec(), old, beside),
@@ -43,20 +42,16 @@ final class Rebuild {
         export = engine.export(besideAssignment);
     }
 
-    /** The same for the same rebuild, so that any worker or later job resumes it. */
-    private static String besideName(Target target, ExportSpec spec, Layout layout) {
+    /** The same for the same rebuild, so that any worker or later job resumes it. Known without the source. */
+    static Target beside(Target target, ExportSpec spec) {
         String identity = String.join(
-                "\n",
-                target.table(),
-                spec.manifestHash(),
-                spec.policy().label(),
-                Columns.describe(layout.schema()).toString());
+                "\n", target.table(), spec.manifestHash(), spec.policy().label(), String.join("\n", spec.columns()));
         String prefix = target.table();
         while (prefix.getBytes(UTF_8).length > NAME_PREFIX_BYTES) {
             prefix = prefix.substring(0, prefix.offsetByCodePoints(prefix.length(), -1));
         }
-        return prefix + "__rebuild_"
-                + UUID.nameUUIDFromBytes(identity.getBytes(UTF_8)).toString().substring(0, 8);
+        String id = UUID.nameUUIDFromBytes(identity.getBytes(UTF_8)).toString().substring(0, 8);
+        return new Target(prefix + "__rebuild_" + id, target.dataset(), target.sourceTable());
     }
 
     private static ExportSpec besideSpec(ExportSpec spec, Ledger old, Target beside) {
@@ -92,7 +87,6 @@ final class Rebuild {
 
     void switchOver() {
         export.release();
-        assignment.confirmLease();
-        assignment.target().replaceWith(beside, layout);
+        assignment.target().replaceWith(beside, layout, assignment::confirmLease);
     }
 }

@@ -40,8 +40,11 @@ public interface TargetTable {
     /**
      * Empties the table and forgets its ledger, digests and reorgs in one step, fencing every writer. Views, grants
      * and indexes stay. Works on a table and state that disagree, but not on another owner's table.
+     *
+     * @param permit throws if the caller has lost the right to do this. It is run while claims are locked out, so a
+     *     caller that froze earlier cannot empty what a later job has written.
      */
-    void reset();
+    void reset(Runnable permit);
 
     /**
      * Like {@link #claim}, for a table that something else filled: it may have rows without a position, and the
@@ -57,6 +60,8 @@ public interface TargetTable {
      * Puts {@code rebuilt}, a table of the same owner, in this one's place with its state, so that readers see the old
      * rows or the new, never neither. Fences the writers of both. Views and grants follow, or nothing changes and
      * {@code SWITCH_REFUSED} names what cannot. Calling it again after a crash or a success finishes or does nothing.
+     *
+     * @param permit as for {@link #reset}
      */
-    void replaceWith(Target rebuilt, Layout layout);
+    void replaceWith(Target rebuilt, Layout layout, Runnable permit);
 }

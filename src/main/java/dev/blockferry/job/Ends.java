@@ -1,5 +1,6 @@
 package dev.blockferry.job;
 
+import dev.blockferry.audit.ManagedExport;
 import dev.blockferry.catalog.Datasets;
 import dev.blockferry.catalog.Providers;
 import dev.blockferry.destination.Destination;
@@ -8,6 +9,7 @@ import dev.blockferry.destination.TargetTable;
 import dev.blockferry.source.Source;
 import dev.blockferry.source.SourceTable;
 import dev.blockferry.source.TableRef;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.springframework.stereotype.Component;
@@ -56,7 +58,11 @@ public class Ends {
     /** Fences whoever writes the table. Needs no source. */
     void revoke(Descriptor export, TablePlan table) {
         try (Destination destination = providers.open(export.provider())) {
-            destination.table(target(export, table)).revoke();
+            ManagedExport.revoke(
+                    export.spec(table, destination.traits(), Duration.ZERO),
+                    destination,
+                    target(export, table),
+                    export.options().onVersionChange());
         }
     }
 

@@ -95,8 +95,9 @@ final class PostgresTable implements TargetTable {
     }
 
     @Override
-    public void reset() {
+    public void reset(Runnable permit) {
         change(session -> {
+            permit.run();
             Standing standing = exclude(session);
             if (standing.table().isPresent()) {
                 session.execute(Script.of("TRUNCATE " + standing.existingTable().sql()));
@@ -124,7 +125,7 @@ final class PostgresTable implements TargetTable {
     }
 
     @Override
-    public void replaceWith(Target rebuilt, Layout layout) {
+    public void replaceWith(Target rebuilt, Layout layout, Runnable permit) {
         TableShape shape = shape(layout);
         PostgresTable successor = new PostgresTable(database, rebuilt);
         database.change(List.of(target.table(), rebuilt.table()), session -> {
@@ -132,6 +133,7 @@ final class PostgresTable implements TargetTable {
             if (found.table().isEmpty() && !found.positioned()) {
                 return 0L;
             }
+            permit.run();
             Standing old = exclude(session);
             Standing fresh = successor.exclude(session);
             fresh.requireAgreement(session);

@@ -141,7 +141,7 @@ final class SnowflakeTable implements TargetTable {
     }
 
     @Override
-    public void reset() {
+    public void reset(Runnable permit) {
         inNewSession(session -> {
             Survey before = settledSurvey(session);
             if (before.fence() == null && !before.hasTable() && before.listed().isEmpty()) {
@@ -150,6 +150,7 @@ final class SnowflakeTable implements TargetTable {
             before.createState(session, owner).forEach(session::define);
             Fence fence = new Fence(session, names().fence());
             Fence.Row found = fence.seize();
+            permit.run();
             Switch.checkNotPending(found, names());
             if (before.underLock(session, found, owner).hasTable()) {
                 session.update("DELETE FROM " + names().table().sql());
@@ -183,11 +184,11 @@ final class SnowflakeTable implements TargetTable {
     }
 
     @Override
-    public void replaceWith(Target rebuilt, Layout layout) {
+    public void replaceWith(Target rebuilt, Layout layout, Runnable permit) {
         Shape shape = Shape.of(names(), layout);
         TableNames source = TableNames.of(account.settings(), rebuilt.table());
         inNewSession(session -> {
-            Switch.run(session, shape, settledSurvey(session), source, owner);
+            Switch.run(session, shape, settledSurvey(session), source, owner, permit);
             return true;
         });
         account.retireSessions(source);

@@ -18,7 +18,8 @@ final class Switch {
     /** Stored as JSON in the fences. */
     record Intent(String id, String table, String rebuilt, boolean liveView) {}
 
-    static void run(Session session, Shape shape, Survey before, TableNames rebuilt, Fence.Owner owner) {
+    static void run(
+            Session session, Shape shape, Survey before, TableNames rebuilt, Fence.Owner owner, Runnable permit) {
         TableNames names = shape.names();
         Survey source = Survey.take(session, rebuilt, owner);
         Fence.Row sourceFence = source.fence();
@@ -42,13 +43,19 @@ final class Switch {
                         names.table().name(),
                         rebuilt.table().name(),
                         shape.softDeletes()));
-        moveState(session, shape, before, source, owner, intent);
+        moveState(session, shape, before, source, owner, intent, permit);
         finish(session, names, intent);
     }
 
     /** A writer may hold either lock for long, and seizing rolls back, so both are cleared of writers first. */
     private static void moveState(
-            Session session, Shape shape, Survey before, Survey source, Fence.Owner owner, String intent) {
+            Session session,
+            Shape shape,
+            Survey before,
+            Survey source,
+            Fence.Owner owner,
+            String intent,
+            Runnable permit) {
         TableNames names = shape.names();
         Fence from = new Fence(session, source.names().fence());
         Fence.Row writing = from.seize();
@@ -58,6 +65,7 @@ final class Switch {
 
         Fence to = new Fence(session, names.fence());
         Fence.Row old = to.seize();
+        permit.run();
         checkNotPending(old, names);
         var _ = before.underLock(session, old, owner);
         from = new Fence(session, source.names().fence());

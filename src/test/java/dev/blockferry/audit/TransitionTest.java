@@ -178,6 +178,23 @@ class TransitionTest {
     }
 
     @Test
+    void revokingAlsoFencesTheTableThatARebuildWrites() {
+        source.extend(350, each(1, 0, 0));
+        rig.run();
+        rig.manifestHash = "two";
+        try (ManagedExport export = start(REBUILD)) {
+            export.step();
+            export.step();
+            ManagedExport.revoke(
+                    rig.assignment().spec(),
+                    warehouse.destination(),
+                    PostgresWarehouse.TARGET,
+                    OnVersionChange.REBUILD);
+            assertThat(((Step.Retry) export.step()).cause().code()).isEqualTo(DestinationError.DESTINATION_FENCED);
+        }
+    }
+
+    @Test
     void aRebuildAlsoChangesThePolicy() {
         source.extend(20, each(1, 0, 0));
         rig.run();

@@ -10,6 +10,7 @@ import static dev.blockferry.destination.DestinationError.DESTINATION_TABLE_OWNE
 import static dev.blockferry.destination.DestinationError.SCHEMA_MISMATCH;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.blockferry.error.BlockferryException;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -53,7 +54,7 @@ public abstract class OwnershipContract extends CommitContract {
                 assertRefused(DESTINATION_TABLE_OWNED, () -> rival.rehearse(REPLACE));
                 assertRefused(DESTINATION_TABLE_OWNED, () -> rival.adopt(REPLACE));
                 assertRefused(DESTINATION_TABLE_OWNED, rival::ledger);
-                assertRefused(DESTINATION_TABLE_OWNED, rival::reset);
+                assertRefused(DESTINATION_TABLE_OWNED, () -> rival.reset(() -> {}));
             }
             assertCommitted(load(owner, 2, 2));
         }
@@ -95,9 +96,23 @@ public abstract class OwnershipContract extends CommitContract {
         export(table, REPLACE, 1, 3);
         warehouse.execute("DELETE FROM " + warehouse.table("events"));
         assertRefused(DESTINATION_STATE_MISMATCH, () -> table.claim(REPLACE));
-        table.reset();
+        table.reset(() -> {});
         export(table, REPLACE, 1, 1);
         assertThat(contents()).isEqualTo("1a");
+    }
+
+    @Test
+    void aResetOrSwitchWhoseCallerLostItsLeaseChangesNothing() {
+        Target rebuilt = target("events__rebuild");
+        export(table, REPLACE, 1, 2);
+        export(destination.table(rebuilt), REPLACE, 7, 7);
+        Runnable refused = () -> {
+            throw new BlockferryException(DestinationError.DESTINATION_FENCED, "The lease has ended.");
+        };
+        assertRefused(DestinationError.DESTINATION_FENCED, () -> table.reset(refused));
+        assertRefused(DestinationError.DESTINATION_FENCED, () -> table.replaceWith(rebuilt, REPLACE, refused));
+        export(table, REPLACE, 3, 3);
+        assertThat(contents()).isEqualTo("1a 2a 3a");
     }
 
     @Test
@@ -139,11 +154,11 @@ public abstract class OwnershipContract extends CommitContract {
 
     @Test
     void resetEmptiesTableAndStateFencesTheWriterAndKeepsViews() {
-        table.reset();
+        table.reset(() -> {});
         try (Writer writer = table.claim(REPLACE)) {
             assertCommitted(load(writer, new Correction.Reorg(1, 1), 1, 2, "a"));
             createView("mine", "events");
-            warehouse.open().table(EVENTS).reset();
+            warehouse.open().table(EVENTS).reset(() -> {});
             assertRejected(load(writer, 3, 3), DESTINATION_FENCED);
         }
         assertThat(table.ledger()).isEmpty();
@@ -175,8 +190,8 @@ public abstract class OwnershipContract extends CommitContract {
         export(destination.table(rebuilt), wider, batches.of(WIDER, List.of(List.of(2, "new", 7))), 2, 2);
 
         try (Writer old = table.claim(SOFT_DELETE)) {
-            table.replaceWith(rebuilt, wider);
-            table.replaceWith(rebuilt, wider);
+            table.replaceWith(rebuilt, wider, () -> {});
+            table.replaceWith(rebuilt, wider, () -> {});
             assertThat(load(old, 4, 4)).isInstanceOf(Outcome.Rejected.class);
         }
 

@@ -52,10 +52,10 @@ class TableSwitchTest extends PostgresScenario {
                 """.formatted(warehouse.newRole("reader")));
         List<String> before = warehouse.query(BELONGINGS);
 
-        table.reset();
+        table.reset(() -> {});
         export(table, SOFT_DELETE, 1, 2);
         export(destination.table(REBUILT), SOFT_DELETE, 5, 6);
-        table.replaceWith(REBUILT, SOFT_DELETE);
+        table.replaceWith(REBUILT, SOFT_DELETE, () -> {});
 
         assertThat(warehouse.query(BELONGINGS)).isEqualTo(before);
         assertThat(warehouse.query("SELECT _block_num FROM public.mine ORDER BY 1"))
@@ -92,7 +92,7 @@ class TableSwitchTest extends PostgresScenario {
         assertNotSwitched(changed, "view public.one", "view public.two");
 
         warehouse.execute("DROP VIEW public.one, public.two");
-        table.replaceWith(REBUILT, changed);
+        table.replaceWith(REBUILT, changed, () -> {});
         assertThat(contents("events_live")).isEqualTo("50");
     }
 
@@ -100,11 +100,11 @@ class TableSwitchTest extends PostgresScenario {
     void theLiveViewComesAndGoesWithThePolicy() {
         export(table, REPLACE, 1, 1);
         export(destination.table(REBUILT), SOFT_DELETE, 2, 2);
-        table.replaceWith(REBUILT, SOFT_DELETE);
+        table.replaceWith(REBUILT, SOFT_DELETE, () -> {});
         assertThat(contents("events_live")).isEqualTo("2a");
 
         export(destination.table(REBUILT), REPLACE, 3, 3);
-        table.replaceWith(REBUILT, REPLACE);
+        table.replaceWith(REBUILT, REPLACE, () -> {});
         assertThat(warehouse.exists("events_live")).isFalse();
         assertThat(contents()).isEqualTo("3a");
     }
@@ -117,8 +117,8 @@ class TableSwitchTest extends PostgresScenario {
         try (Connection earlier = warehouse.database.connect();
                 Statement statement = earlier.createStatement()) {
             statement.execute("BEGIN; SELECT FROM eth.events");
-            var switching =
-                    CompletableFuture.runAsync(() -> table.replaceWith(REBUILT, REPLACE), Thread.ofPlatform()::start);
+            var switching = CompletableFuture.runAsync(
+                    () -> table.replaceWith(REBUILT, REPLACE, () -> {}), Thread.ofPlatform()::start);
             awaitWaiting(1);
             var reader = CompletableFuture.supplyAsync(() -> contents("mine"), Thread.ofPlatform()::start);
             awaitWaiting(2);
@@ -135,11 +135,11 @@ class TableSwitchTest extends PostgresScenario {
         export(destination.table(REBUILT), REPLACE, 5, 6);
 
         warehouse.loseNextCommit();
-        assertThatThrownBy(() -> table.replaceWith(REBUILT, REPLACE)).hasMessageContaining("lost");
+        assertThatThrownBy(() -> table.replaceWith(REBUILT, REPLACE, () -> {})).hasMessageContaining("lost");
         assertThat(contents()).isEqualTo("1a 2a");
         warehouse.loseNextCommitReply();
-        assertThatThrownBy(() -> table.replaceWith(REBUILT, REPLACE)).hasMessageContaining("lost");
-        table.replaceWith(REBUILT, REPLACE);
+        assertThatThrownBy(() -> table.replaceWith(REBUILT, REPLACE, () -> {})).hasMessageContaining("lost");
+        table.replaceWith(REBUILT, REPLACE, () -> {});
 
         assertThat(contents()).isEqualTo("5a 6a");
         assertThat(table.ledger()).contains(ledger(6));
@@ -155,7 +155,8 @@ class TableSwitchTest extends PostgresScenario {
     }
 
     private void assertNotSwitched(Layout layout, String... named) {
-        assertRefused(SWITCH_REFUSED, () -> table.replaceWith(REBUILT, layout)).contains(named);
+        assertRefused(SWITCH_REFUSED, () -> table.replaceWith(REBUILT, layout, () -> {}))
+                .contains(named);
         assertThat(contents()).isEqualTo("1a 2a");
         assertThat(positions()).containsExactly("mainnet|2");
         assertThat(destination.table(REBUILT).ledger()).isPresent();

@@ -121,7 +121,7 @@ class UsersTablesTest extends PostgresScenario {
         export(table, REPLACE, 1, 1);
         warehouse.execute("UPDATE amp.amp_export_state SET blockferry_format = 2");
         assertRefused(DESTINATION_STATE_FOREIGN, () -> table.claim(REPLACE)).contains("later release");
-        assertRefused(DESTINATION_STATE_FOREIGN, table::reset);
+        assertRefused(DESTINATION_STATE_FOREIGN, () -> table.reset(() -> {}));
     }
 
     @Test
@@ -185,9 +185,9 @@ class UsersTablesTest extends PostgresScenario {
             }
         }
         export(limited.table(target("rebuilt")), SOFT_DELETE, 5, 5);
-        events.replaceWith(target("rebuilt"), SOFT_DELETE);
+        events.replaceWith(target("rebuilt"), SOFT_DELETE, () -> {});
         assertVerifies(events.rows(SOFT_DELETE), notes(5, 5, "a"));
-        events.reset();
+        events.reset(() -> {});
         assertThat(contents()).isEmpty();
     }
 

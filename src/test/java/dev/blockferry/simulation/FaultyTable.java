@@ -104,8 +104,8 @@ public final class FaultyTable implements TargetTable {
     }
 
     @Override
-    public void reset() {
-        table.reset();
+    public void reset(Runnable permit) {
+        table.reset(permit);
     }
 
     @Override
@@ -114,8 +114,8 @@ public final class FaultyTable implements TargetTable {
     }
 
     @Override
-    public void replaceWith(Target rebuilt, Layout layout) {
-        at(Point.BEFORE_CLAIM).replaceWith(rebuilt, layout);
+    public void replaceWith(Target rebuilt, Layout layout, Runnable permit) {
+        at(Point.BEFORE_CLAIM).replaceWith(rebuilt, layout, permit);
         at(Point.REPLY_LOST);
     }
 

@@ -115,7 +115,8 @@ public final class MemoryTable implements TargetTable, Warehouse {
     }
 
     @Override
-    public void reset() {
+    public void reset(Runnable permit) {
+        permit.run();
         become(new MemoryTable());
     }
 
@@ -123,7 +124,7 @@ public final class MemoryTable implements TargetTable, Warehouse {
     public void addColumns(Layout layout) {}
 
     @Override
-    public void replaceWith(Target rebuilt, Layout layout) {
+    public void replaceWith(Target rebuilt, Layout layout, Runnable permit) {
         throw new AssertionError("rebuilds are tested on real destinations");
     }
 

@@ -168,7 +168,7 @@ class FaultAtEveryStatementTest extends OnTheDouble {
                 assertThat(Events.stored(run.site, "EVENTS_LIVE"))
                         .isIn(rows(1, 2, "old"), rows(1, 3, "new"), rows(1, 4, "new"));
                 TargetTable again = run.site.table(TABLE);
-                again.replaceWith(REBUILT, LAYOUT);
+                again.replaceWith(REBUILT, LAYOUT, () -> {});
                 try (Writer writer = again.claim(LAYOUT)) {
                     if (position(writer) == 3) {
                         Events.load(writer, LAYOUT, Correction.NONE, 4, 4, "new")
@@ -177,7 +177,7 @@ class FaultAtEveryStatementTest extends OnTheDouble {
                 }
             };
 
-            run.troubled(() -> table.replaceWith(REBUILT, LAYOUT), successor);
+            run.troubled(() -> table.replaceWith(REBUILT, LAYOUT, () -> {}), successor);
             successor.run();
 
             assertThat(Events.stored(run.site, "EVENTS_LIVE")).isEqualTo(rows(1, 4, "new"));
@@ -201,7 +201,7 @@ class FaultAtEveryStatementTest extends OnTheDouble {
 
             run.troubled(
                     () -> {
-                        table.reset();
+                        table.reset(() -> {});
                         reported.add("done");
                     },
                     () -> {});

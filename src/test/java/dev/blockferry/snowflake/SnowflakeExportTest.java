@@ -113,7 +113,7 @@ class SnowflakeExportTest extends OnTheDouble {
         assertThat(stepUntilIdle(misdirected)).isInstanceOf(Step.Failed.class);
         assertHolds(first);
 
-        site.table(TABLE).reset();
+        site.table(TABLE).reset(() -> {});
         catchUp(export("other", ReorgPolicy.REPLACE, Duration.ZERO), 50);
         assertHolds(other);
     }

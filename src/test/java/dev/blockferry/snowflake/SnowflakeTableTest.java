@@ -229,7 +229,7 @@ class SnowflakeTableTest extends OnTheDouble {
         site.execute("GRANT SELECT ON TABLE $data.EVENTS TO ROLE ANALYST");
         site.execute("CREATE VIEW $data.MINE AS SELECT _BLOCK_NUM, FORK FROM $data.EVENTS");
 
-        site.table(TABLE).replaceWith(REBUILT, wider);
+        site.table(TABLE).replaceWith(REBUILT, wider, () -> {});
 
         assertThat(Events.stored(site, "MINE")).isEqualTo(rows(1, 3, "new"));
         assertThat(site.query("SHOW GRANTS ON TABLE $data.EVENTS")).containsExactly("SELECT|ANALYST");
@@ -246,7 +246,7 @@ class SnowflakeTableTest extends OnTheDouble {
         site.execute("ALTER TABLE $data.EVENTS ADD ROW ACCESS POLICY $data.TENANTS ON (FORK)");
 
         assertRefused(
-                () -> site.table(TABLE).replaceWith(REBUILT, renamed),
+                () -> site.table(TABLE).replaceWith(REBUILT, renamed, () -> {}),
                 SWITCH_REFUSED,
                 "FORKS",
                 "EVERYTHING",
@@ -262,7 +262,8 @@ class SnowflakeTableTest extends OnTheDouble {
         export(Site.target(TABLE), LAYOUT, 2, "old");
         export(REBUILT, LAYOUT, 3, "new");
         snowflake.decideFates(request -> request.sql().contains(" CLONE ") ? Fate.FORBIDDEN : Fate.RUNS);
-        assertThatThrownBy(() -> site.table(TABLE).replaceWith(REBUILT, LAYOUT)).hasMessageContaining("privileges");
+        assertThatThrownBy(() -> site.table(TABLE).replaceWith(REBUILT, LAYOUT, () -> {}))
+                .hasMessageContaining("privileges");
         snowflake.decideFates(_ -> Fate.RUNS);
 
         try (Writer writer = site.table(TABLE).claim(LAYOUT)) {
