@@ -6,16 +6,19 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import org.apache.arrow.memory.util.MemoryUtil;
 
 /** Bytes in COPY's binary format, and a count of what was lost in making them. */
 final class CopyBuffer {
     /** The most that PostgreSQL takes in one value or one row. */
     private static final int MAX_BYTES = (1 << 30) - 1024;
 
-    private static final int USUAL_CAPACITY = 96 << 10;
+    private static final int USUAL_CAPACITY = 160 << 10;
     private static final VarHandle SHORT = MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN);
     private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
     private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+    private static final VarHandle NATIVE_LONG =
+            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
     private byte[] bytes = new byte[USUAL_CAPACITY];
     private int size;
@@ -66,6 +69,18 @@ final class CopyBuffer {
     void put(ByteBuffer source, int offset, int length) {
         int at = reserve(length);
         source.get(offset, bytes, at, length);
+    }
+
+    /** A value of at least eight bytes with its length, a word at a time; the last word may overlap the others. */
+    void putValue(long address, int length) {
+        int at = reserve(Integer.BYTES + length) + Integer.BYTES;
+        byte[] into = bytes;
+        INT.set(into, at - Integer.BYTES, length);
+        int last = length - Long.BYTES;
+        for (int i = 0; i < last; i += Long.BYTES) {
+            NATIVE_LONG.set(into, at + i, MemoryUtil.getLong(address + i));
+        }
+        NATIVE_LONG.set(into, at + last, MemoryUtil.getLong(address + last));
     }
 
     void putAscii(String text) {

@@ -22,7 +22,7 @@ final class CopyStream {
 
     static final int END_OF_ROWS = -1;
 
-    private static final int SEND_AT = 64 << 10;
+    private static final int SEND_AT = 120 << 10;
     private static final int MAX_RUNS = 1 << 20;
     private static final Pattern CONTEXT =
             Pattern.compile("^COPY .*, line (\\d+)(?:, column (.*))?$", Pattern.MULTILINE);

@@ -21,6 +21,7 @@ public final class Benchmark implements Callable<Integer> {
         TENFOLD,
         ROW_GROUP,
         HUGE_BLOCK,
+        CROWD,
         LATE_START,
         LATENCY,
         IDLE,
@@ -33,6 +34,7 @@ public final class Benchmark implements Callable<Integer> {
                 case TENFOLD -> Sizes.tenfold(rig);
                 case ROW_GROUP -> Sizes.rowGroup(rig);
                 case HUGE_BLOCK -> Sizes.hugeBlock(rig);
+                case CROWD -> Sizes.crowd(rig);
                 case LATE_START -> Head.lateStart(rig);
                 case LATENCY -> Head.latency(rig);
                 case IDLE -> Head.idle(rig);

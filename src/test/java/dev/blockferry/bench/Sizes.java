@@ -5,9 +5,12 @@ import dev.blockferry.amp.SyntheticRows;
 import dev.blockferry.amp.SyntheticTable;
 import dev.blockferry.columnar.ParquetOutput;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Inputs that are large in one way or another. */
 final class Sizes {
@@ -59,6 +62,37 @@ final class Sizes {
         Report.costs("one block of " + megabytes + " MB, cold", List.of(export.cost()));
         reportMemory(rig);
         rig.verify(export.job());
+    }
+
+    /** Far more backfills than the memory budget lets decode at once. */
+    static void crowd(Rig rig) throws Exception {
+        int tables = 24;
+        Path source = EvmData.synthetic(rig, "transactions", 1).resolve("transactions");
+        Path folder = rig.scratch.resolve("crowd");
+        List<Path> files;
+        try (Stream<Path> walk = Files.walk(source)) {
+            files = walk.filter(Files::isRegularFile).toList();
+        }
+        for (int table = 0; table < tables; table++) {
+            Path copy = Files.createDirectories(folder.resolve("crowd" + table));
+            for (Path file : files) {
+                Files.createLink(copy.resolve(file.getFileName()), file);
+            }
+        }
+        Extent each = Extent.read(folder, "crowd0");
+        String dataset = rig.register(folder);
+        Cost cost = rig.timeProduct(() -> {
+            String job = rig.start(dataset, Map.of("end_block", each.lastBlock()));
+            for (int table = 0; table < tables; table++) {
+                rig.awaitPosition(job, "crowd" + table, each.lastBlock(), Duration.ofMillis(100));
+            }
+        });
+        for (int table = 0; table < tables; table++) {
+            rig.assertRows("crowd" + table, each.rows());
+            rig.drop("crowd" + table);
+        }
+        Report.costs(tables + " backfills of " + each.rows() + " rows", List.of(cost));
+        reportMemory(rig);
     }
 
     private static String incompressible(Rig rig, String name, Extent table, ParquetOutput.Options groups)
