@@ -98,7 +98,7 @@ final class Adoption {
             throw startAgain();
         }
         try (Writer writer = subject.claim().orElseThrow()) {
-            Subject.commitWithoutRows(writer, Correction.NONE, ledger, digests);
+            subject.assignment().commitWithoutRows(writer, Correction.NONE, ledger, digests);
         }
     }
 
@@ -117,8 +117,12 @@ final class Adoption {
         surplus.ifPresent(blocks -> Subject.requireHead(subject.chain(), blocks.last()));
         List<BlockDigest> digests = subject.source().recentDigests(ledger);
         try (Writer writer = subject.claim().orElseThrow()) {
-            Subject.commitWithoutRows(
-                    writer, surplus.<Correction>map(Correction.Erase::new).orElse(Correction.NONE), ledger, digests);
+            subject.assignment()
+                    .commitWithoutRows(
+                            writer,
+                            surplus.<Correction>map(Correction.Erase::new).orElse(Correction.NONE),
+                            ledger,
+                            digests);
         }
     }
 }

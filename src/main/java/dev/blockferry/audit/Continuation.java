@@ -47,12 +47,12 @@ record Continuation(Engine engine, Assignment assignment) {
             }
             Reconciler.Resume resume = Reconciler.rewind(recorded, List.of(), chain, fork.orElse(position + 1));
             if (!(resume.correction() instanceof Correction.None)) {
-                Subject.commitWithoutRows(writer, resume.correction(), resume.ledger(), List.of());
+                assignment.commitWithoutRows(writer, resume.correction(), resume.ledger(), List.of());
             }
             Ledger ledger = resume.ledger()
                     .withOrigin(recorded.origin()
                             .withVersion(assignment.spec().manifestHash(), Columns.describe(layout.schema())));
-            Subject.commitWithoutRows(
+            assignment.commitWithoutRows(
                     writer,
                     new Correction.Redigest(new BlockRange(0, Math.max(0, position))),
                     ledger,

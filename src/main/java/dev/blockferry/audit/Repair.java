@@ -55,11 +55,12 @@ record Repair(Subject subject, Scope scope) {
             }
             if (staleDigests.isPresent()) {
                 BlockRange blocks = staleDigests.get();
-                Subject.commitWithoutRows(
-                        writer,
-                        new Correction.Redigest(blocks),
-                        ledger,
-                        subject.source().digests(blocks, ledger.origin().digestKey(), ledger.horizon()));
+                subject.assignment()
+                        .commitWithoutRows(
+                                writer,
+                                new Correction.Redigest(blocks),
+                                ledger,
+                                subject.source().digests(blocks, ledger.origin().digestKey(), ledger.horizon()));
             }
         }
         return true;
@@ -89,7 +90,7 @@ record Repair(Subject subject, Scope scope) {
         try (Load load =
                 writer.begin(damage.keepsHistory ? new Correction.Redigest(blocks) : new Correction.Erase(blocks))) {
             Loaded loaded = transfer.into(load);
-            load.commit(ledger, loaded.digests()).rowsRetiredOrThrow();
+            subject.assignment().commit(load, ledger, loaded.digests());
         }
     }
 
@@ -122,7 +123,7 @@ record Repair(Subject subject, Scope scope) {
         Optional<Writer> claim = subject.claim();
         if (claim.isPresent()) {
             try (Writer writer = claim.get()) {
-                Subject.commitWithoutRows(writer, Correction.NONE, ledger, List.of());
+                subject.assignment().commitWithoutRows(writer, Correction.NONE, ledger, List.of());
             }
         }
         return claim.isPresent();

@@ -1,10 +1,7 @@
 package dev.blockferry.audit;
 
-import dev.blockferry.destination.BlockDigest;
-import dev.blockferry.destination.Correction;
 import dev.blockferry.destination.Layout;
 import dev.blockferry.destination.Ledger;
-import dev.blockferry.destination.Load;
 import dev.blockferry.destination.LoggedReorg;
 import dev.blockferry.destination.ReorgPolicy;
 import dev.blockferry.destination.Writer;
@@ -111,12 +108,5 @@ record Subject(
             return Optional.empty();
         }
         return Optional.of(writer);
-    }
-
-    static long commitWithoutRows(Writer writer, Correction correction, Ledger ledger, List<BlockDigest> digests) {
-        try (Load load = writer.begin(correction)) {
-            load.finish();
-            return load.commit(ledger, digests).rowsRetiredOrThrow();
-        }
     }
 }

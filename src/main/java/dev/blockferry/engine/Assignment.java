@@ -1,11 +1,17 @@
 package dev.blockferry.engine;
 
+import dev.blockferry.destination.BlockDigest;
+import dev.blockferry.destination.Correction;
 import dev.blockferry.destination.Destination;
 import dev.blockferry.destination.Layout;
+import dev.blockferry.destination.Ledger;
+import dev.blockferry.destination.Load;
+import dev.blockferry.destination.Outcome;
 import dev.blockferry.destination.TargetTable;
 import dev.blockferry.destination.Writer;
 import dev.blockferry.error.BlockferryException;
 import dev.blockferry.source.SourceTable;
+import java.util.List;
 import java.util.function.Function;
 
 /** One table of one job, with everything that working on it takes. */
@@ -22,10 +28,29 @@ public record Assignment(
         Writer writer = claim.apply(target);
         try {
             confirmLease();
+            supervisor.claimed();
             return writer;
         } catch (RuntimeException e) {
             writer.close();
             throw e;
+        }
+    }
+
+    /**
+     * Returns the rows that the load's correction retired. Both kinds of failure throw, since both call for a new claim.
+     */
+    public long commit(Load load, Ledger ledger, List<BlockDigest> digests) {
+        Outcome outcome = load.commit(ledger, digests);
+        if (outcome instanceof Outcome.Unknown) {
+            supervisor.commitInDoubt();
+        }
+        return outcome.rowsRetiredOrThrow();
+    }
+
+    public void commitWithoutRows(Writer writer, Correction correction, Ledger ledger, List<BlockDigest> digests) {
+        try (Load load = writer.begin(correction)) {
+            load.finish();
+            commit(load, ledger, digests);
         }
     }
 

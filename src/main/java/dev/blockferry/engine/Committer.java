@@ -177,7 +177,7 @@ final class Committer implements AutoCloseable {
 
     private void commit(Pipeline.Microbatch microbatch, Ledger ledger, Loaded loaded) {
         Instant start = engine.clock().instant();
-        long rowsRetired = microbatch.load().commit(ledger, loaded.digests()).rowsRetiredOrThrow();
+        long rowsRetired = assignment.commit(microbatch.load(), ledger, loaded.digests());
         recorded = Optional.of(ledger);
         held = null;
         lastContact = engine.clock().instant();

@@ -12,6 +12,12 @@ public interface Supervisor {
      */
     boolean holdsLease();
 
+    /** The table was claimed, which fences every earlier writer and settles every earlier commit. */
+    default void claimed() {}
+
+    /** A commit may yet be applied, at any time until the next claim or revocation. */
+    default void commitInDoubt() {}
+
     /** @param bytes decoded size of the rows */
     default void committed(long rows, long bytes, Duration commitTime) {}
 

@@ -157,6 +157,11 @@ public class Leases {
         return set(lease, "task_state = :value::json").param("value", json).update() == 1;
     }
 
+    /** A commit whose reply was lost may still arrive, so the run counts as stopped only once it has been fenced. */
+    public void leaveWriterAtLarge(Lease lease) {
+        set(lease, "writer_at_large = true").update();
+    }
+
     /** Gives up a run whose export is closed: to an heir, who learns of it by its next heartbeat, or to anyone. */
     public void release(Lease lease, @Nullable String heir) {
         set(lease, "worker_id = :heir::text, lease_version = lease_version + 1, released_at = now()")

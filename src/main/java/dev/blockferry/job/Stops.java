@@ -61,11 +61,6 @@ public class Stops {
         }
     }
 
-    /** Replaces the token of the run's table, so that no claim made so far can commit. */
-    public void fence(Job job, TableRun run) {
-        ends.revoke(job.descriptor(), run.plan());
-    }
-
     /** Ends the runs that only read, and those that every holder has given back. */
     public void endQuietRuns() {
         List<Long> jobIds = jdbc.sql("""
@@ -115,7 +110,7 @@ public class Stops {
     private void revoke(TableRun run) {
         statuses.acknowledgeStop(run.jobId(), null);
         try {
-            jobs.find(run.jobId()).ifPresent(job -> fence(job, run));
+            jobs.find(run.jobId()).ifPresent(job -> ends.revoke(job.descriptor(), run.plan()));
         } catch (BlockferryException e) {
             // A refusal that cannot pass, such as another owner's table, would meet the run's own commits too.
             if (e.code().canPass()) {

@@ -37,6 +37,7 @@ final class Reporter implements Supervisor, AutoCloseable {
     private final Map<ErrorCode, Instant> announced = new HashMap<>();
     private boolean warned;
     private volatile boolean claimed;
+    private volatile boolean commitInDoubt;
 
     Reporter(Services services, Lease lease, Job job, TableRun run) {
         this.services = services;
@@ -57,8 +58,18 @@ final class Reporter implements Supervisor, AutoCloseable {
     }
 
     @Override
-    public void committed(long rows, long bytes, Duration commitTime) {
+    public void claimed() {
         claimed = true;
+        commitInDoubt = false;
+    }
+
+    @Override
+    public void commitInDoubt() {
+        commitInDoubt = true;
+    }
+
+    @Override
+    public void committed(long rows, long bytes, Duration commitTime) {
         if (meters != null) {
             meters.committed(rows, bytes, commitTime);
         }
@@ -80,15 +91,11 @@ final class Reporter implements Supervisor, AutoCloseable {
         tracker.stepping();
     }
 
-    void stepped(Step step, Work.Observation seen) {
+    void stepped(Step step) {
         switch (step) {
             case Step.Retry retry -> retrying(retry);
             case Step.Failed failed -> tracker.failed(failed.cause(), Duration.ZERO);
             case Step.Continue _, Step.Wait _, Step.Completed _ -> {
-                // An export that waits at a source with blocks does so under a claim.
-                if (step instanceof Step.Wait && seen.sourceHead() != null) {
-                    claimed = true;
-                }
                 tracker.succeeded();
                 if (warned) {
                     LOG.info("Working again");
@@ -112,9 +119,8 @@ final class Reporter implements Supervisor, AutoCloseable {
         }
     }
 
-    /** Whether this holder has claimed the table, and so fenced all earlier ones. */
-    boolean hasClaimed() {
-        return claimed;
+    boolean hasCommitInDoubt() {
+        return commitInDoubt;
     }
 
     Leases.Report report(Work.Observation seen) {

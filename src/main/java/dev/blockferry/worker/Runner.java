@@ -2,7 +2,6 @@ package dev.blockferry.worker;
 
 import dev.blockferry.engine.Retries;
 import dev.blockferry.engine.Step;
-import dev.blockferry.error.BlockferryException;
 import dev.blockferry.job.Job;
 import dev.blockferry.job.JobKind;
 import dev.blockferry.job.Lease;
@@ -121,9 +120,6 @@ final class Runner {
                         : job.label());
         try {
             Step last = stepUntilOver();
-            if (last instanceof Step.Retry && mailbox.order() == Order.STOP) {
-                fenceCommitInDoubt();
-            }
             closeWork();
             mailbox.close().forEach(Runnable::run);
             conclude(last);
@@ -151,9 +147,8 @@ final class Runner {
             reporter.stepping();
             Runner host = run.hostId() == null ? null : worker.runnerOf(run.hostId());
             step = host == null ? attempt() : host.betweenMicrobatches(this::attempt);
-            Observation seen = observe();
-            reporter.stepped(step, seen);
-            noteWhetherCatchingUp(step instanceof Step.Continue && seen.state() == TableState.CATCHING_UP);
+            reporter.stepped(step);
+            noteWhetherCatchingUp(step instanceof Step.Continue && observe().state() == TableState.CATCHING_UP);
             switch (step) {
                 case Step.Continue _ -> pause(Duration.ZERO, false);
                 case Step.Wait wait -> pause(wait.delay(), true);
@@ -227,18 +222,6 @@ final class Runner {
         }
     }
 
-    /** A commit whose reply was lost may still be on its way. A destination that is down cannot apply it either. */
-    private void fenceCommitInDoubt() {
-        release();
-        if (reporter.hasClaimed()) {
-            try {
-                services.stops().fence(job, run);
-            } catch (BlockferryException | DataAccessException e) {
-                LOG.debug("Could not replace the token", e);
-            }
-        }
-    }
-
     private void conclude(Step last) throws InterruptedException {
         if (isFinal(last) && mailbox.order() != Order.ABANDON) {
             reporter.ending(last, observe());
@@ -265,6 +248,9 @@ final class Runner {
         };
         services.leases().report(List.of(reporter.lastReport(state, observe())));
         if (state.isActive()) {
+            if (reporter.hasCommitInDoubt()) {
+                services.leases().leaveWriterAtLarge(lease);
+            }
             services.leases().release(lease, heir);
             services.stops().endQuietRuns();
             LOG.info(mailbox.order() == Order.STOP ? "Stopped" : "Handed over");

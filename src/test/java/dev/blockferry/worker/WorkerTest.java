@@ -206,6 +206,31 @@ class WorkerTest {
     }
 
     @Test
+    void aJobWithACommitInDoubtIsStoppedOnlyOnceItIsFenced() {
+        try (TcpProxy proxy = TcpProxy.to(warehouse)) {
+            proxy.onlyCommitsWith("amp_export_state");
+            Export cutOff = new Export(solo, root, warehouse, proxy.inFrontOf(warehouse));
+            SyntheticTable chain = cutOff.chain().extend(5);
+            cutOff.start();
+            cutOff.awaitPosition(5);
+            proxy.stallBeforeNextCommit();
+            chain.extend(9);
+            patiently().until(() -> proxy.cuts() > 0);
+            proxy.refuse();
+            cutOff.awaitStatus("ERROR");
+
+            solo.put(cutOff.path() + "/stop").ok();
+            cutOff.awaitTable(
+                    EVENTS,
+                    table -> table.at("/error/error_message").asString("").contains("force=true"));
+            cutOff.awaitStatus("STOPPING");
+            proxy.restore();
+            cutOff.awaitStatus("STOPPED");
+            cutOff.assertHolds(EVENTS, chain, 0, 5);
+        }
+    }
+
+    @Test
     void anUnreachableSourceIsToldFromAnIdleOne() throws IOException {
         export.chain().extend(5);
         export.start();
