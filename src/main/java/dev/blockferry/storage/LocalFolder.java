@@ -75,7 +75,15 @@ record LocalFolder(Path path, LocalRoots roots, FolderEvents events) implements 
         }
         Path entry = path.resolve(Names.requireDownward(file.name()));
         try {
-            return ((FileTime) Files.getAttribute(entry, "unix:ctime")).toInstant();
+            FileTime arrival = (FileTime) Files.getAttribute(entry, "unix:ctime");
+            // Moving a folder in touches none of its files. Unlike a new entry, it leaves the folder's mtime behind.
+            for (Path parent = entry.getParent(); parent != null && !parent.equals(path); parent = parent.getParent()) {
+                FileTime changed = (FileTime) Files.getAttribute(parent, "unix:ctime");
+                if (changed.compareTo(arrival) > 0 && changed.compareTo(Files.getLastModifiedTime(parent)) > 0) {
+                    arrival = changed;
+                }
+            }
+            return arrival.toInstant();
         } catch (NoSuchFileException e) {
             throw StoredFile.changed(entry.toString());
         } catch (IOException e) {

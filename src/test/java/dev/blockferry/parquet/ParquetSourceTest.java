@@ -170,6 +170,21 @@ class ParquetSourceTest {
     }
 
     @Test
+    void pruningHidesNoOlderFolderThatIsMovedIn() throws Exception {
+        Path staged = folder.write("staged/late.parquet", 65, 65, "late").getParent();
+        Checkpoint position = tenFiles();
+        for (int i = 0; i < 6; i++) {
+            Files.delete(root.resolve("t/" + i + ".parquet"));
+        }
+        // Arrivals are told apart by the file system's clock, which moves in ticks of up to 10 ms.
+        Thread.sleep(50);
+
+        Files.move(staged, root.resolve("t/staged"));
+
+        assertThat(folder.chain("t").check(position)).isEqualTo(new Verdict.Rewritten(65));
+    }
+
+    @Test
     void pruningBlocksThatWereNotYetExportedIsNoticed() throws Exception {
         Path first = folder.write("t/a.parquet", 0, 15, "a");
         folder.write("t/b.parquet", 10, 25, "b");
