@@ -56,9 +56,13 @@ public record Assignment(
 
     public void confirmLease() {
         if (!supervisor.holdsLease()) {
-            throw new BlockferryException(
-                    ExportError.LEASE_UNCONFIRMED,
-                    "The worker could not confirm its lease, so it writes nothing. Check that it reaches the control database.");
+            throw leaseUnconfirmed();
         }
+    }
+
+    public static BlockferryException leaseUnconfirmed() {
+        return new BlockferryException(
+                ExportError.LEASE_UNCONFIRMED,
+                "The worker could not confirm its lease, so it writes nothing. Check that it reaches the control database.");
     }
 }

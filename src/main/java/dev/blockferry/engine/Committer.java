@@ -107,14 +107,17 @@ final class Committer implements AutoCloseable {
     boolean tryBeginNext(Planner planner, Chain chain, long bytes) {
         Ledger from = requireNonNull(base);
         Plan newest = pipeline.newest();
+        // What arrived since the target was reached waits its turn, which may be a commit interval away.
+        if (newest.reachesTarget()) {
+            return false;
+        }
         // Rows must not be loaded beside a correction or a replay of the same blocks.
         if (!(newest.correction() instanceof Correction.None)
                 || replays(from, newest.checkpoint().block() + 1)) {
             return false;
         }
         Plan plan = planner.after(chain, from.origin(), newest.checkpoint(), newest.horizon(), Correction.NONE, bytes);
-        // What arrived since the target was reached waits its turn, which may be a commit interval away.
-        if (newest.reachesTarget() || plan.blocks().isEmpty()) {
+        if (plan.blocks().isEmpty()) {
             return false;
         }
         BlockRange blocks = plan.blocks().get();

@@ -91,13 +91,13 @@ public final class TableExport implements AutoCloseable {
 
     private void admit(Committer claimed, Chain chain) {
         Layout layout = Admission.layout(assignment.spec(), chain);
-        Optional<Ledger> known = claimed.recorded().or(() -> claimed.held().map(HeldProgress::ledger));
+        Optional<Ledger> held = claimed.held().map(HeldProgress::ledger);
         if (claimed.recorded().isPresent()) {
             Admission.check(assignment.spec(), layout, claimed.recorded().get());
             Reconciler.checkHistory(
                     engine.reader(chain, layout), claimed.recorded().get().origin());
-        } else if (known.isPresent()
-                && chain.blocks().first() < known.get().origin().coveredFrom()) {
+        } else if (held.isPresent()
+                && chain.blocks().first() < held.get().origin().coveredFrom()) {
             // Nothing is recorded yet, so the export can simply begin lower.
             claimed.dropUncommitted();
         }

@@ -1,5 +1,6 @@
 package dev.blockferry.worker;
 
+import dev.blockferry.engine.Assignment;
 import dev.blockferry.engine.Retries;
 import dev.blockferry.engine.Step;
 import dev.blockferry.job.Job;
@@ -175,7 +176,7 @@ final class Runner {
             return step;
         } catch (DataAccessException e) {
             LOG.debug("The control database failed", e);
-            return retries.after(Workshop.leaseUnconfirmed());
+            return retries.after(Assignment.leaseUnconfirmed());
         } catch (RuntimeException e) {
             return retries.after(e);
         } catch (Error e) {

@@ -7,9 +7,7 @@ import dev.blockferry.audit.Report;
 import dev.blockferry.audit.Scope;
 import dev.blockferry.engine.Assignment;
 import dev.blockferry.engine.Engine;
-import dev.blockferry.engine.ExportError;
 import dev.blockferry.engine.Supervisor;
-import dev.blockferry.error.BlockferryException;
 import dev.blockferry.job.Ends;
 import dev.blockferry.job.Job;
 import dev.blockferry.job.Lease;
@@ -59,19 +57,13 @@ class Workshop {
         }
     }
 
-    static BlockferryException leaseUnconfirmed() {
-        return new BlockferryException(
-                ExportError.LEASE_UNCONFIRMED,
-                "The worker could not confirm its lease, so it writes nothing. Check that it reaches the control database.");
-    }
-
     private Work operating(Lease lease, Ends.Pair pair, Operation operation) {
         return new OperationWork(pair, operation, report -> require(leases.saveTaskState(lease, report.toJson())));
     }
 
     private static void require(boolean leaseHeld) {
         if (!leaseHeld) {
-            throw leaseUnconfirmed();
+            throw Assignment.leaseUnconfirmed();
         }
     }
 }
