@@ -17,21 +17,26 @@ public record Layout(
         List<String> networks,
         List<String> exportTables,
         boolean recordsFiles,
-        Membership membership) {
+        Membership membership,
+        TableDesign design) {
     public Layout {
         networks = List.copyOf(networks);
         exportTables = exportTables.stream().sorted().toList();
     }
 
     public Layout(Schema schema, ReorgPolicy policy, List<String> networks, List<String> exportTables) {
-        this(schema, policy, networks, exportTables, false, Membership.UNNAMED);
+        this(schema, policy, networks, exportTables, false, Membership.UNNAMED, TableDesign.PLAIN);
     }
 
     public Layout as(Membership changed) {
-        return new Layout(schema, policy, networks, exportTables, recordsFiles, changed);
+        return new Layout(schema, policy, networks, exportTables, recordsFiles, changed, design);
     }
 
     public Layout withSchema(Schema changed) {
-        return new Layout(changed, policy, networks, exportTables, recordsFiles, membership);
+        return new Layout(changed, policy, networks, exportTables, recordsFiles, membership, design);
+    }
+
+    public Layout withDesign(TableDesign changed) {
+        return new Layout(schema, policy, networks, exportTables, recordsFiles, membership, changed);
     }
 }

@@ -1,5 +1,6 @@
 package dev.blockferry.destination;
 
+import dev.blockferry.rows.BlockRange;
 import dev.blockferry.source.SourceFile;
 import java.util.List;
 import java.util.Optional;
@@ -52,6 +53,14 @@ public interface TargetTable {
 
     /** The log of reorgs, oldest first, without its first {@code skip} entries. */
     List<LoggedReorg> reorgs(long skip);
+
+    /**
+     * The blocks of the partition that holds a block, or would. Empty unless the table's rows can be removed by whole
+     * partitions.
+     */
+    default Optional<BlockRange> partitionAt(long block) {
+        return Optional.empty();
+    }
 
     StoredRows rows(Layout layout);
 

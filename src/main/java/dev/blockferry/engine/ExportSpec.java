@@ -2,6 +2,7 @@ package dev.blockferry.engine;
 
 import dev.blockferry.destination.Membership;
 import dev.blockferry.destination.ReorgPolicy;
+import dev.blockferry.destination.TableDesign;
 import dev.blockferry.source.Chain;
 import java.time.Duration;
 import java.util.List;
@@ -24,6 +25,8 @@ public record ExportSpec(
         ReorgPolicy policy,
         Bounds bounds,
         Pace pace,
+        TableDesign design,
+        Retention retention,
         UnaryOperator<String> versionNames) {
     public ExportSpec {
         columns = List.copyOf(columns);
@@ -37,11 +40,27 @@ public record ExportSpec(
             ReorgPolicy policy,
             Bounds bounds,
             Pace pace) {
-        this(manifestHash, columns, exportTables, Membership.UNNAMED, policy, bounds, pace, hash -> "manifest " + hash);
+        this(
+                manifestHash,
+                columns,
+                exportTables,
+                Membership.UNNAMED,
+                policy,
+                bounds,
+                pace,
+                TableDesign.PLAIN,
+                Retention.FOREVER,
+                hash -> "manifest " + hash);
     }
 
     public ExportSpec with(List<String> tables, Membership role, Bounds other) {
-        return new ExportSpec(manifestHash, columns, tables, role, policy, other, pace, versionNames);
+        return new ExportSpec(
+                manifestHash, columns, tables, role, policy, other, pace, design, retention, versionNames);
+    }
+
+    public ExportSpec with(TableDesign other, Retention kept) {
+        return new ExportSpec(
+                manifestHash, columns, exportTables, membership, policy, bounds, pace, other, kept, versionNames);
     }
 
     ExportSpec through(long block) {

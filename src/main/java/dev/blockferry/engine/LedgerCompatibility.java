@@ -37,7 +37,8 @@ public final class LedgerCompatibility {
                 chain.networks(),
                 spec.exportTables(),
                 !chain.provesAbsence(),
-                spec.membership());
+                spec.membership(),
+                spec.design());
     }
 
     public static void check(ExportSpec spec, Layout layout, Ledger ledger) {

@@ -305,8 +305,14 @@ public abstract class CommitContract extends DestinationScenario<DestinationFixt
 
     @Test
     void filesAreRecordedWithTheCommitFollowASwitchAndGoWithAReset() {
-        Layout withFiles =
-                new Layout(NOTES, ReorgPolicy.REPLACE, List.of("mainnet"), List.of("events"), true, Membership.UNNAMED);
+        Layout withFiles = new Layout(
+                NOTES,
+                ReorgPolicy.REPLACE,
+                List.of("mainnet"),
+                List.of("events"),
+                true,
+                Membership.UNNAMED,
+                TableDesign.PLAIN);
         List<SourceFile> files = LongStream.range(0, 600)
                 .mapToObj(n -> new SourceFile(
                         Long.MIN_VALUE + n, "it's \\ é?{,\"" + n, -n, new BlockRange(n, Long.MAX_VALUE - n)))

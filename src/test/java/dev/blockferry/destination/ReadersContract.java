@@ -151,7 +151,7 @@ public abstract class ReadersContract extends AgreementContract {
     }
 
     private static Layout of(Membership membership, String... tables) {
-        return new Layout(NOTES, ReorgPolicy.REPLACE, List.of("mainnet"), List.of(tables), false, membership);
+        return new Layout(NOTES, ReorgPolicy.REPLACE, List.of("mainnet"), List.of(tables)).as(membership);
     }
 
     private static ForkMark mark(long block, String fork, long through) {

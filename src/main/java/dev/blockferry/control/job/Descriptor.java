@@ -6,8 +6,10 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.collect.Maps;
 import dev.blockferry.destination.Destination;
 import dev.blockferry.destination.Membership;
+import dev.blockferry.destination.TableDesign;
 import dev.blockferry.engine.Engine;
 import dev.blockferry.engine.ExportSpec;
+import dev.blockferry.engine.Retention;
 import dev.blockferry.engine.Supervisor;
 import dev.blockferry.engine.TableIdentity;
 import dev.blockferry.engine.transition.ManagedExport;
@@ -144,6 +146,8 @@ public record Descriptor(
                         options.confirmations(),
                         options.maxReorgDepth()),
                 new ExportSpec.Pace(heartbeat, commitInterval, streams, options.maxRowsPerSecond()),
+                TableDesign.PLAIN,
+                Retention.FOREVER,
                 versionNames);
     }
 
