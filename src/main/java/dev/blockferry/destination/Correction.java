@@ -29,4 +29,14 @@ public sealed interface Correction {
 
     /** Drops the digests of a range and leaves its rows. */
     record Redigest(BlockRange blocks) implements Correction {}
+
+    /**
+     * Removes every row of a range, also those that a reorg has flagged, and drops its digests. The range lies below the
+     * floor of the ledger that is committed with it, and no row lies below the range. Where the table has partitions, it
+     * ends with one.
+     */
+    record Expire(BlockRange blocks) implements Correction {}
+
+    /** Records that a user has removed the rows of a range. Drops its digests, and touches no row. */
+    record Forget(BlockRange blocks) implements Correction {}
 }

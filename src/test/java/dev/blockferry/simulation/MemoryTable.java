@@ -307,6 +307,8 @@ public final class MemoryTable implements TargetTable {
             case Effects.Keep _ -> List.of();
             case Effects.Delete(BlockRange blocks) -> stored(blocks).toList();
             case Effects.Flag(BlockRange blocks) -> stored(blocks).toList();
+            case Effects.Expire(BlockRange blocks) ->
+                rows.stream().filter(row -> blocks.contains(row.row().block())).toList();
             case Effects.DeleteCopies(Correction.Trim trim) -> {
                 Multiset seen = new Multiset();
                 yield stored(trim.blocks())

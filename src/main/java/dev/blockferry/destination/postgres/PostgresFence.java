@@ -117,9 +117,9 @@ record PostgresFence(StateRows state) {
                 """.formatted(table(), wroteNewestRows, matches(expected), FAIL_UNLESS_ONE_ROW), ledger.toJson());
     }
 
-    /** Once the digests are recorded. */
-    void lookForNewestRows(Script script, long tableId) {
-        script.add("UPDATE " + table() + " t SET has_rows = " + hasNewestRows() + " WHERE id = ?", tableId);
+    /** Once the digests are recorded. Rows below the floor may be about to go, so they do not count. */
+    void lookForNewestRows(Script script, long tableId, long floor) {
+        script.add("UPDATE " + table() + " t SET has_rows = " + hasNewestRows(floor) + " WHERE id = ?", tableId);
     }
 
     private Script update(Script script, String column, Object value) {
@@ -135,12 +135,17 @@ record PostgresFence(StateRows state) {
         return expected.repairing() ? visible : visible + " AND (NOT t.has_rows OR " + hasNewestRows() + ")";
     }
 
-    /** Looks upwards, since the top of the index may be full of other loads' uncommitted rows. */
     private String hasNewestRows() {
+        return hasNewestRows(0);
+    }
+
+    /** Looks upwards, since the top of the index may be full of other loads' uncommitted rows. */
+    private String hasNewestRows(long floor) {
         return """
                 ((SELECT min(d._block_num) FROM %s d WHERE d._block_num >=
-                  (SELECT coalesce(max(block_number), 0) FROM %s WHERE table_id = t.id)) IS NOT NULL)""".formatted(
+                  (SELECT greatest(max(block_number), %d) FROM %s WHERE table_id = t.id)) IS NOT NULL)""".formatted(
                 Identifiers.quote(state.settings().dataSchema(), state.target().table()),
+                floor,
                 state.name(StateSchema.DIGESTS));
     }
 

@@ -19,21 +19,30 @@ record PostgresRetirement(PostgresSession session, Relation table, Binding bindi
             case Effects.Keep _ -> 0;
             case Effects.Delete(BlockRange blocks) -> delete(_ -> retire("DELETE FROM %s", blocks));
             case Effects.Flag(BlockRange blocks) -> retire("UPDATE %s SET _deleted_at = now()", blocks);
+            case Effects.Expire(BlockRange blocks) -> delete(_ -> expire(blocks));
             case Effects.DeleteCopies(Correction.Trim trim) ->
                 delete(_ -> ((PostgresRows) trim.rows()).trim(session, trim.blocks(), trim.keep()));
         };
     }
 
-    /** A trigger or a rule can cancel the statement without an error. */
+    private long expire(BlockRange blocks) throws SQLException {
+        return change("DELETE FROM %s", "_block_num BETWEEN " + blocks.first() + " AND " + blocks.last());
+    }
+
     private long retire(String statement, BlockRange blocks) throws SQLException {
-        String where = " WHERE " + binding.liveBetween(blocks.first(), blocks.last());
+        return change(statement, binding.liveBetween(blocks.first(), blocks.last()));
+    }
+
+    /** A trigger or a rule can cancel the statement without an error. */
+    private long change(String statement, String condition) throws SQLException {
+        String where = " WHERE " + condition;
         long retired = session.executePatiently(Script.of(statement.formatted(binding.table()) + where));
         List<String> left = session.patiently(_ -> session.strings(
                 "SELECT min(_block_num) FROM " + binding.table() + where + " HAVING min(_block_num) IS NOT NULL"));
         if (!left.isEmpty()) {
             throw new BlockferryException(
                     DestinationError.VALUE_DOES_NOT_FIT,
-                    "A trigger or rule on %s keeps the replaced rows of block %s from being retired, so nothing was committed. Change it, and start the job again. A BEFORE DELETE trigger must return OLD."
+                    "A trigger or rule on %s keeps the replaced or expired rows of block %s from being retired, so nothing was committed. Change it, and start the job again. A BEFORE DELETE trigger must return OLD."
                             .formatted(table.label(), left.getFirst()));
         }
         return retired;
@@ -53,7 +62,7 @@ record PostgresRetirement(PostgresSession session, Relation table, Binding bindi
             }
             throw new BlockferryException(
                     DestinationError.DESTINATION_BLOCKED,
-                    "PostgreSQL refused: %s. The table waits until the rows that refer to the replaced ones are gone. If they refer to a value that the new rows have too, such as the block number, make the key DEFERRABLE."
+                    "PostgreSQL refused: %s. The table waits until the rows that refer to the replaced or expired ones are gone. If they refer to a value that the new rows have too, such as the block number, make the key DEFERRABLE."
                             .formatted(PostgresErrors.reason(e)),
                     e);
         }

@@ -172,7 +172,7 @@ final class PostgresWriter implements Writer {
             state.history().addAndPruneDigests(script, id, digests, ledger.horizon());
             state.files().apply(script, id, files);
             if (newest == Effects.NewestRows.UNKNOWN) {
-                state.fence().lookForNewestRows(script, id);
+                state.fence().lookForNewestRows(script, id, ledger.origin().floor());
             }
             effects.loggedReorg().ifPresent(reorg -> state.history().logReorg(script, reorg, rowsRetired));
             Change.ofCommit(correction, rows != null, claim.layout().membership())

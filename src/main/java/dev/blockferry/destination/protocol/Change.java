@@ -21,7 +21,8 @@ public record Change(Kind kind, long firstBlock, @Nullable Long lastBlock) {
         REORG,
         REPAIR,
         RESET,
-        REBUILD;
+        REBUILD,
+        RETENTION;
 
         public String label() {
             return name().toLowerCase(Locale.ROOT);
@@ -36,6 +37,8 @@ public record Change(Kind kind, long firstBlock, @Nullable Long lastBlock) {
             case Correction.Erase(BlockRange blocks) -> repair(blocks);
             case Correction.Trim trim -> repair(trim.blocks());
             case Correction.Redigest(BlockRange blocks) -> wroteRows ? repair(blocks) : Optional.empty();
+            case Correction.Expire(BlockRange blocks) -> retention(blocks);
+            case Correction.Forget(BlockRange blocks) -> retention(blocks);
         };
         return change.filter(_ -> hasReaders(membership));
     }
@@ -57,5 +60,9 @@ public record Change(Kind kind, long firstBlock, @Nullable Long lastBlock) {
     private static Optional<Change> repair(BlockRange blocks) {
         return Optional.of(
                 new Change(Kind.REPAIR, blocks.first(), blocks.last() == Long.MAX_VALUE ? null : blocks.last()));
+    }
+
+    private static Optional<Change> retention(BlockRange blocks) {
+        return Optional.of(new Change(Kind.RETENTION, blocks.first(), blocks.last()));
     }
 }

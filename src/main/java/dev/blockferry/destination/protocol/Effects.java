@@ -16,7 +16,7 @@ import java.util.Optional;
 public record Effects(
         Retirement retirement, Optional<BlockRange> droppedDigests, Optional<Correction.Reorg> loggedReorg) {
 
-    /** What happens to live rows. Those that are flagged already stay as they are. */
+    /** What happens to live rows. Those that are flagged already stay as they are, until they expire. */
     public sealed interface Retirement {}
 
     public record Keep() implements Retirement {}
@@ -27,6 +27,9 @@ public record Effects(
     public record Flag(BlockRange blocks) implements Retirement {}
 
     public record DeleteCopies(Correction.Trim trim) implements Retirement {}
+
+    /** Removes flagged rows too. They are below the floor, so they may stay visible for a moment after the commit. */
+    public record Expire(BlockRange blocks) implements Retirement {}
 
     /** Whether a commit leaves rows in the newest block that has a digest, which the state records. */
     public enum NewestRows {
@@ -39,9 +42,11 @@ public record Effects(
     public static Effects of(Correction correction, ReorgPolicy policy) {
         return switch (correction) {
             case Correction.None _ -> new Effects(new Keep(), Optional.empty(), Optional.empty());
-            case Correction.Redigest(BlockRange blocks) -> repair(new Keep(), blocks);
-            case Correction.Erase(BlockRange blocks) -> repair(new Delete(blocks), blocks);
-            case Correction.Trim trim -> repair(new DeleteCopies(trim), trim.blocks());
+            case Correction.Redigest(BlockRange blocks) -> within(new Keep(), blocks);
+            case Correction.Erase(BlockRange blocks) -> within(new Delete(blocks), blocks);
+            case Correction.Trim trim -> within(new DeleteCopies(trim), trim.blocks());
+            case Correction.Expire(BlockRange blocks) -> within(new Expire(blocks), blocks);
+            case Correction.Forget(BlockRange blocks) -> within(new Keep(), blocks);
             case Correction.Reorg reorg -> {
                 BlockRange blocks = new BlockRange(reorg.forkBlock(), Long.MAX_VALUE);
                 Retirement retirement = switch (policy) {
@@ -61,7 +66,7 @@ public record Effects(
         return wroteRows ? NewestRows.WRITTEN : NewestRows.UNCHANGED;
     }
 
-    private static Effects repair(Retirement retirement, BlockRange blocks) {
+    private static Effects within(Retirement retirement, BlockRange blocks) {
         return new Effects(retirement, Optional.of(blocks), Optional.empty());
     }
 }

@@ -203,13 +203,15 @@ final class SnowflakeWriter implements Writer {
             String table = names.table().sql();
             switch (load.effects.retirement()) {
                 case Effects.Keep _ -> {}
-                case Effects.Delete(BlockRange blocks) -> retire(session, "DELETE FROM " + table, blocks);
+                case Effects.Delete(BlockRange blocks) -> retire(session, "DELETE FROM " + table, blocks, andLive);
+                case Effects.Expire(BlockRange blocks) -> retire(session, "DELETE FROM " + table, blocks, "");
                 case Effects.Flag(BlockRange blocks) ->
                     retire(
                             session,
                             "UPDATE %s SET %s = CURRENT_TIMESTAMP()"
                                     .formatted(table, Sql.quote(SnowflakeShape.DELETED_AT)),
-                            blocks);
+                            blocks,
+                            andLive);
                 case Effects.DeleteCopies(Correction.Trim trim) -> {
                     HiddenRows.refuse(session, names.table());
                     rowsRetired = ((SnowflakeRows) trim.rows()).trim(session, trim.blocks(), trim.keep());
@@ -222,9 +224,9 @@ final class SnowflakeWriter implements Writer {
         }
 
         /** Counts first, because a resent statement reports only what its second run changed. */
-        private void retire(SnowflakeSession session, String statement, BlockRange blocks) {
+        private void retire(SnowflakeSession session, String statement, BlockRange blocks, String andOnly) {
             HiddenRows.refuse(session, names.table());
-            String where = SnowflakeRows.where(blocks) + andLive;
+            String where = SnowflakeRows.where(blocks) + andOnly;
             rowsRetired = session.number("SELECT COUNT(*) FROM " + names.table().sql() + where);
             session.update(statement + where);
         }
