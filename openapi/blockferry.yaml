@@ -2875,6 +2875,22 @@ components:
             \ Snowflake. Default: never."
           format: int64
           nullable: true
+        retain_blocks:
+          maximum: 999999999999999999
+          minimum: 1
+          type: integer
+          description: "Keeps this many of the newest blocks, and removes older rows.\
+            \ Default: all."
+          format: int64
+          nullable: true
+        retain_days:
+          maximum: 36500
+          minimum: 1
+          type: integer
+          description: "Keeps the blocks of this many days, and removes older rows.\
+            \ Default: all."
+          format: int64
+          nullable: true
       description: An export of some tables of one dataset through one provider.
     Dataset:
       required:
@@ -3432,6 +3448,14 @@ components:
           allOf:
           - $ref: "#/components/schemas/BinaryAs"
         verify_every_secs:
+          type: integer
+          format: int64
+          nullable: true
+        retain_blocks:
+          type: integer
+          format: int64
+          nullable: true
+        retain_days:
           type: integer
           format: int64
           nullable: true
@@ -4141,6 +4165,23 @@ components:
             $ref: "#/components/schemas/ColumnType"
           description: "By column, a type in place of its own."
           nullable: true
+        partition_blocks:
+          maximum: 999999999999999999
+          minimum: 1
+          type: integer
+          description: "On PostgreSQL, partitions the table by ranges of this many\
+            \ blocks."
+          format: int64
+          nullable: true
+        indexes:
+          type: array
+          description: "On PostgreSQL, indexes to build once the backfill has caught\
+            \ up, each as its list of columns."
+          nullable: true
+          items:
+            type: array
+            items:
+              type: string
     TableProgress:
       required:
       - blocks_per_second

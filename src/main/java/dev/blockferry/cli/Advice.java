@@ -14,7 +14,7 @@ final class Advice {
     private static final String FIELD = """
             (?:(?:start|end|adopt_through)_block|reorg_policy|confirmations|(?:state_heartbeat|commit_interval|verify_every)_secs\
             |max_(?:reorg_depth|streams|rows_per_second|message_mb)|on_version_change|allow_shrink|target_name\
-            |table_options|contracts|source_table|where|types|binary_as\
+            |retain_(?:blocks|days)|partition_blocks|indexes|table_options|contracts|source_table|where|types|binary_as\
             |fallback_urls|max_requests_per_second\
             |revisions|anonymous|requester_pays|limit|status|export|source\\.(?:kind|location|block_columns?\
             |anonymous|requester_pays|url|tables|token|ca_certificate|admin_url|admin_token|dataset|max_message_mb\
@@ -95,6 +95,10 @@ final class Advice {
             new Rule("^table_options\\[(.*)]\\.adopt_through_block must", "--adopt for $1 must"),
             new Rule("^table_options[.\\[](.*?)]?\\.where[.\\[](.*?)]?(?=:? must )", "--where for $1.$2"),
             new Rule("^table_options[.\\[](.*?)]?\\.types[.\\[](.*?)]?(?=:? must )", "--type for $1.$2"),
+            new Rule(
+                    "^table_options[.\\[](.*?)]?\\.partition_blocks(?=:? must | applies )",
+                    "--partition-blocks for $1"),
+            new Rule("^table_options[.\\[](.*?)]?\\.indexes\\S*?(?=:? must | applies | is required)", "--index for $1"),
             ofContract("abi(\\S*)", "--abi$2"),
             ofContract("addresses(?:\\[\\d+])?", "--address"),
             ofContract("events", "--event"),
@@ -146,7 +150,8 @@ final class Advice {
         String name = field.group().replace("source.", "");
         return switch (name) {
             case "adopt_through_block" -> "--adopt TABLE=BLOCK";
-            case "table_options" -> "--columns, --where, --type, --target-name or --adopt";
+            case "table_options" -> "--columns, --where, --type, --target-name, --adopt, --partition-blocks or --index";
+            case "indexes" -> "--index";
             case "contracts" -> "--contract";
             case "types" -> "--type";
             case "revisions" -> "--revision";

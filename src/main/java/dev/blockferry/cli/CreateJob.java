@@ -87,6 +87,14 @@ final class CreateJob implements Callable<Integer> {
     @Nullable
     Long verifyEverySecs;
 
+    @Option(names = "--retain-blocks", paramLabel = "N", description = "Keep this many blocks, and remove older rows.")
+    @Nullable
+    Long retainBlocks;
+
+    @Option(names = "--retain-days", paramLabel = "N", description = "Keep this many days, and remove older rows.")
+    @Nullable
+    Long retainDays;
+
     @Option(names = "--max-streams", paramLabel = "N", description = "Connections per table during a backfill.")
     @Nullable
     Long maxStreams;
@@ -182,6 +190,8 @@ final class CreateJob implements Callable<Integer> {
                 .put("state_heartbeat_secs", stateHeartbeatSecs)
                 .put("commit_interval_secs", commitIntervalSecs)
                 .put("verify_every_secs", verifyEverySecs)
+                .put("retain_blocks", retainBlocks)
+                .put("retain_days", retainDays)
                 .put("max_streams", maxStreams)
                 .put("max_rows_per_second", maxRowsPerSecond)
                 .put("on_version_change", onVersionChange)

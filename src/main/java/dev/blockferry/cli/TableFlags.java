@@ -31,6 +31,18 @@ final class TableFlags {
             description = "Take over a table that another tool loaded through BLOCK, after verifying it.")
     List<String> adoptions = new ArrayList<>();
 
+    @Option(
+            names = "--partition-blocks",
+            paramLabel = "TABLE=N",
+            description = "On PostgreSQL, partition a table by ranges of N blocks.")
+    List<String> partitionSizes = new ArrayList<>();
+
+    @Option(
+            names = "--index",
+            paramLabel = "TABLE=A,B",
+            description = "On PostgreSQL, index these columns once the backfill has caught up. Repeatable.")
+    List<String> indexes = new ArrayList<>();
+
     private record Assignment(String flag, String subject, String value) {
         static Assignment parse(String flag, String form, String text) {
             String[] sides = text.strip().split("\\s*=\\s*", 2);
@@ -52,7 +64,20 @@ final class TableFlags {
         ObjectNode tables = Json.MAPPER.createObjectNode();
         byTable(tables, "--columns", columns, "columns", TableFlags::list);
         byTable(tables, "--target-name", targetNames, "target_name", name -> name);
-        byTable(tables, "--adopt", adoptions, "adopt_through_block", TableFlags::block);
+        byTable(tables, "--adopt", adoptions, "adopt_through_block", text -> number("--adopt", "a block number", text));
+        byTable(
+                tables,
+                "--partition-blocks",
+                partitionSizes,
+                "partition_blocks",
+                text -> number("--partition-blocks", "a number of blocks", text));
+        for (String text : indexes) {
+            var index = Assignment.parse("--index", "TABLE=A,B", text);
+            list(index.value())
+                    .forEach(tables.withObjectProperty(index.subject())
+                            .withArrayProperty("indexes")
+                            .addArray()::add);
+        }
         byColumn(tables, "--where", conditions, "where", TableFlags::list);
         byColumn(tables, "--type", types, "types", type -> type);
         return tables.isEmpty() ? null : tables;
@@ -82,11 +107,11 @@ final class TableFlags {
         return List.of(text.split("\\s*,\\s*", -1));
     }
 
-    private static Long block(String text) {
+    private static Long number(String flag, String what, String text) {
         try {
             return Long.valueOf(text);
         } catch (NumberFormatException _) {
-            throw CommandFailure.usage("--adopt takes a block number after the table, not '" + text + "'.");
+            throw CommandFailure.usage(flag + " takes " + what + " after the table, not '" + text + "'.");
         }
     }
 }

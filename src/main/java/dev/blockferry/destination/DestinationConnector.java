@@ -19,6 +19,11 @@ public interface DestinationConnector {
         return table;
     }
 
+    /** Whether its tables follow a {@link TableDesign}. If not, a job that asks for one is refused. */
+    default boolean takesTableDesign() {
+        return false;
+    }
+
     /**
      * The settings that every kind has.
      *

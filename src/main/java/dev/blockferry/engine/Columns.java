@@ -3,6 +3,7 @@ package dev.blockferry.engine;
 import static java.util.stream.Collectors.joining;
 
 import dev.blockferry.destination.Ledger;
+import dev.blockferry.destination.TableDesign;
 import dev.blockferry.error.BlockferryException;
 import dev.blockferry.rows.Blocks;
 import dev.blockferry.rows.WideIntegers;
@@ -37,6 +38,19 @@ public final class Columns {
                         || chosen.contains(field.getName())
                         || field.getName().equals(Blocks.COLUMN))
                 .toList());
+    }
+
+    /** @param table as a message begins with it */
+    public static void requireIndexed(String table, TableDesign design, Schema exported) {
+        List<String> names = exported.getFields().stream().map(Field::getName).toList();
+        for (String name : design.indexes().stream().flatMap(List::stream).toList()) {
+            if (!names.contains(name)) {
+                throw new BlockferryException(
+                        ExportError.COLUMN_NOT_FOUND,
+                        "%s exports no column %s to index. Choose from: %s."
+                                .formatted(table, name, String.join(", ", names)));
+            }
+        }
     }
 
     /**

@@ -30,6 +30,7 @@ public final class LedgerCompatibility {
                 .map(held -> Columns.asRecorded(chain, held.columns()))
                 .orElse(chain.schema());
         Schema columns = Columns.select(available, spec.columns());
+        Columns.requireIndexed("The table", spec.design(), columns);
         chain.requireReadable(columns);
         return new Layout(
                 columns,

@@ -106,6 +106,7 @@ class ApiCoverageTest {
                 job create adbc a/b@1.0.0 --provider p --table t --start-block 1 --end-block 2 --reorg-policy append
                 --confirmations 1 --max-reorg-depth 1 --state-heartbeat-secs 1 --commit-interval-secs 1 --max-streams 1
                 --max-rows-per-second 1 --on-version-change rebuild --columns t=a --target-name t=u --adopt t=1
+                --retain-blocks 1 --retain-days 1 --partition-blocks t=1 --index t=a,b --index t=c
                 --verify-every-secs 1 --allow-shrink --where t.a=1 --type t.a=hex --binary-as hex --contract c --abi E() --address 0x --event E
                 --contract-start-block 1 --source-table t --factory 0x --factory-event F() --factory-parameter a""");
         JsonNode schema = requestSchema("/jobs");
@@ -114,6 +115,7 @@ class ApiCoverageTest {
         assertSameFields(body, schema);
         assertSameFields(
                 body.at("/table_options/t"), resolve(schema.at("/properties/table_options/additionalProperties")));
+        assertThat(body.at("/table_options/t/indexes")).hasToString("[[\"a\",\"b\"],[\"c\"]]");
         assertSameFields(body.at("/contracts/c"), api.at("/components/schemas/Contract"));
         assertSameFields(body.at("/contracts/c/factory"), api.at("/components/schemas/Factory"));
     }

@@ -108,13 +108,26 @@ public record CreateJobRequest(
         @Schema(description = """
                 Verifies the tables that have caught up this often. Each verify reads all of them again, which costs \
                 calls at a node and credits on Snowflake. Default: never.""") @Min(1) @Max(MAX_SECS) @Nullable
-        Long verifyEverySecs) {
+        Long verifyEverySecs,
+
+        @Schema(description = "Keeps this many of the newest blocks, and removes older rows. Default: all.")
+        @Min(1)
+        @Max(MAX_BLOCK)
+        @Nullable
+        Long retainBlocks,
+
+        @Schema(description = "Keeps the blocks of this many days, and removes older rows. Default: all.")
+        @Min(1)
+        @Max(MAX_DAYS)
+        @Nullable
+        Long retainDays) {
 
     static final String KIND = "adbc";
     /** Leaves room to add two block numbers. */
     static final long MAX_BLOCK = 999_999_999_999_999_999L;
 
     private static final long MAX_SECS = 365L * 24 * 3600;
+    private static final long MAX_DAYS = 36_500;
     private static final long MAX_REORG_DEPTH = 1_000_000;
 
     ExportRequest toExport() {
@@ -149,7 +162,9 @@ public record CreateJobRequest(
                         Objects.requireNonNullElse(onVersionChange, OnVersionChange.REFUSE),
                         Boolean.TRUE.equals(allowShrink),
                         binaryAs == BinaryAs.HEX,
-                        verifyEverySecs),
+                        verifyEverySecs,
+                        retainBlocks,
+                        retainDays),
                 contracts == null
                         ? Map.of()
                         : Map.copyOf(Maps.transformEntries(contracts, (name, contract) -> contract.toRequest(name))));

@@ -69,7 +69,9 @@ public record JobInfo(
             boolean allowShrink,
             @Nullable Map<String, ContractOptions> contracts,
             @Nullable BinaryAs binaryAs,
-            @Nullable Long verifyEverySecs) {}
+            @Nullable Long verifyEverySecs,
+            @Nullable Long retainBlocks,
+            @Nullable Long retainDays) {}
 
     static JobInfo of(Job job) {
         Descriptor export = job.descriptor();
@@ -104,7 +106,9 @@ public record JobInfo(
                         Maps.transformEntries(
                                 export.contracts(), (name, contract) -> ContractOptions.of(export, name, contract)),
                         options.binaryAsHex() ? BinaryAs.HEX : BinaryAs.BYTES,
-                        options.verifyEverySecs()),
+                        options.verifyEverySecs(),
+                        options.retainBlocks(),
+                        options.retainDays()),
                 Wire.error(job.unreadable()));
     }
 }

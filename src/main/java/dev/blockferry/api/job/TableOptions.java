@@ -14,6 +14,7 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -37,14 +38,30 @@ record TableOptions(
                 Write bytes as 0x text.""") @Nullable Map<String, @NotNull List<Object>> where,
 
         @Schema(description = "By column, a type in place of its own.") @Nullable
-        Map<String, @NotNull ColumnType> types) {
+        Map<String, @NotNull ColumnType> types,
+
+        @Schema(description = "On PostgreSQL, partitions the table by ranges of this many blocks.")
+        @Min(1)
+        @Max(CreateJobRequest.MAX_BLOCK)
+        @Nullable
+        Long partitionBlocks,
+
+        @Schema(description = """
+                On PostgreSQL, indexes to build once the backfill has caught up, each as its list of columns.""") @Nullable List<@NotNull List<@NotNull String>> indexes) {
+    /** PostgreSQL's own limit. */
+    private static final int MAX_INDEX_COLUMNS = 32;
+
+    private static final int MAX_INDEXES = 64;
+
     static TableOptions of(TablePlan plan) {
         return new TableOptions(
                 plan.columns(),
                 plan.targetName(),
                 plan.adoptThroughBlock(),
                 Maps.transformValues(plan.where(), List::copyOf),
-                plan.types());
+                plan.types(),
+                plan.partitionBlocks(),
+                plan.indexes().isEmpty() ? null : plan.indexes());
     }
 
     ExportRequest.Choice toChoice(String table) {
@@ -62,7 +79,28 @@ record TableOptions(
                 targetName,
                 adoptThroughBlock,
                 conditions,
-                Objects.requireNonNullElse(types, Map.of()));
+                Objects.requireNonNullElse(types, Map.of()),
+                partitionBlocks,
+                checkedIndexes(table));
+    }
+
+    private List<List<String>> checkedIndexes(String table) {
+        List<List<String>> all = Objects.requireNonNullElse(indexes, List.of());
+        if (all.size() > MAX_INDEXES || hasRepeats(all)) {
+            throw RequestError.INVALID_BODY.because(
+                    "table_options.%s.indexes must list each index once, and at most %d."
+                            .formatted(table, MAX_INDEXES));
+        }
+        if (all.stream().anyMatch(index -> index.isEmpty() || index.size() > MAX_INDEX_COLUMNS || hasRepeats(index))) {
+            throw RequestError.INVALID_BODY.because(
+                    "table_options.%s.indexes must give each index 1 to %d columns, none of them twice."
+                            .formatted(table, MAX_INDEX_COLUMNS));
+        }
+        return all;
+    }
+
+    private static boolean hasRepeats(List<?> items) {
+        return Set.copyOf(items).size() < items.size();
     }
 
     private static boolean isExact(@Nullable Object value) {

@@ -131,10 +131,7 @@ public final class Providers {
     private Provider provider(ProviderRow row) {
         ProviderDefinition shown =
                 StoredJson.read(row.shown(), ProviderDefinition.class).withoutSecrets();
-        return new Provider(
-                shown,
-                row.targetKey(),
-                table -> factory.destination(() -> shown).physicalName(table));
+        return new Provider(shown, row.targetKey(), () -> factory.destination(() -> shown));
     }
 
     private static void requireIdle(ActiveJobs jobs, String name, String change) {

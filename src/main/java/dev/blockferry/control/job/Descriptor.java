@@ -6,7 +6,6 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.collect.Maps;
 import dev.blockferry.destination.Destination;
 import dev.blockferry.destination.Membership;
-import dev.blockferry.destination.TableDesign;
 import dev.blockferry.engine.Engine;
 import dev.blockferry.engine.ExportSpec;
 import dev.blockferry.engine.Retention;
@@ -96,8 +95,14 @@ public record Descriptor(
 
     /** The earliest job format that can hold it, so that older workers leave only the jobs that they must. */
     int format() {
-        if (options.verifyEverySecs() != null) {
+        if (!options.retention().equals(Retention.FOREVER)
+                || tables.stream()
+                        .anyMatch(table -> table.partitionBlocks() != null
+                                || !table.indexes().isEmpty())) {
             return JsonColumns.FORMAT;
+        }
+        if (options.verifyEverySecs() != null) {
+            return JsonColumns.FORMAT_OF_EXPORTS;
         }
         return sharesFetches || options.confirmations().finality() != null
                 ? JsonColumns.FORMAT_OF_NODES
@@ -146,8 +151,8 @@ public record Descriptor(
                         options.confirmations(),
                         options.maxReorgDepth()),
                 new ExportSpec.Pace(heartbeat, commitInterval, streams, options.maxRowsPerSecond()),
-                TableDesign.PLAIN,
-                Retention.FOREVER,
+                table.design(),
+                options.retention(),
                 versionNames);
     }
 

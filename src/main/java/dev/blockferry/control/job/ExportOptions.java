@@ -3,8 +3,11 @@ package dev.blockferry.control.job;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.blockferry.destination.ReorgPolicy;
 import dev.blockferry.engine.Confirmations;
+import dev.blockferry.engine.Retention;
 import dev.blockferry.engine.transition.Transition.OnVersionChange;
+import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param stateHeartbeatSecs null for the default of the worker and the destination
  * @param commitIntervalSecs null for the destination's default
  * @param maxRowsPerSecond for each table, or 0 for no limit
- * @param verifyEverySecs left out when null, so that workers which do not know it refuse only the jobs that have it
+ * @param verifyEverySecs left out when null, as is all that follows, so that workers which do not know it refuse only
+ *     the jobs that have it
  */
 public record ExportOptions(
         @Nullable Long startBlock,
@@ -28,8 +32,16 @@ public record ExportOptions(
         OnVersionChange onVersionChange,
         boolean allowShrink,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean binaryAsHex,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long verifyEverySecs) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long verifyEverySecs,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long retainBlocks,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long retainDays) {
     public ExportOptions {
         confirmations = Objects.requireNonNullElse(confirmations, Confirmations.NONE);
+    }
+
+    Retention retention() {
+        return new Retention(
+                Descriptor.optional(retainBlocks),
+                Optional.ofNullable(retainDays).map(Duration::ofDays));
     }
 }

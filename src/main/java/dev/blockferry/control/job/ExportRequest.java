@@ -30,7 +30,9 @@ public record ExportRequest(
             @Nullable String targetName,
             @Nullable Long adoptThroughBlock,
             Map<String, List<String>> where,
-            Map<String, ColumnType> types) {
-        static final Choice NONE = new Choice(List.of(), null, null, Map.of(), Map.of());
+            Map<String, ColumnType> types,
+            @Nullable Long partitionBlocks,
+            List<List<String>> indexes) {
+        static final Choice NONE = new Choice(List.of(), null, null, Map.of(), Map.of(), null, List.of());
     }
 }

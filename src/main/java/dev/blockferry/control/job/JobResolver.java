@@ -6,7 +6,9 @@ import com.google.common.collect.Maps;
 import dev.blockferry.control.catalog.CatalogError;
 import dev.blockferry.control.catalog.Dataset;
 import dev.blockferry.control.catalog.Datasets;
+import dev.blockferry.control.catalog.Provider;
 import dev.blockferry.control.catalog.Providers;
+import dev.blockferry.engine.Columns;
 import dev.blockferry.engine.Confirmations;
 import dev.blockferry.engine.ExportError;
 import dev.blockferry.error.BlockferryException;
@@ -48,7 +50,7 @@ class JobResolver {
         if (end != null && !end.fromHead()) {
             requireOrder(options.startBlock(), end.blocks());
         }
-        providers.find(request.provider());
+        requireSupported(request, providers.find(request.provider()));
         Dataset dataset = datasets.find(request.datasetNamespace(), request.datasetName(), request.revision());
         Map<String, TableRef> available = Maps.uniqueIndex(datasets.tables(dataset), TableRef::name);
         String label = "Dataset " + dataset.qualifiedName();
@@ -101,6 +103,18 @@ class JobResolver {
         }
     }
 
+    private static void requireSupported(ExportRequest request, Provider provider) {
+        request.choices().forEach((table, choice) -> {
+            if (!provider.takesTableDesign()
+                    && (choice.partitionBlocks() != null || !choice.indexes().isEmpty())) {
+                String message = choice.partitionBlocks() != null
+                        ? "table_options.%s.partition_blocks applies only to PostgreSQL, not to provider %s."
+                        : "table_options.%s.indexes applies only to PostgreSQL, not to provider %s.";
+                throw RequestError.INVALID_BODY.because(message.formatted(table, request.provider()));
+            }
+        });
+    }
+
     private static List<String> choose(
             ExportRequest request, Set<String> sourceTables, Set<String> eventTables, String dataset) {
         List<String> names = Stream.concat(sourceTables.stream(), eventTables.stream())
@@ -137,7 +151,8 @@ class JobResolver {
                 || event != null
                 || !choice.columns().isEmpty()
                 || !choice.where().isEmpty()
-                || !choice.types().isEmpty();
+                || !choice.types().isEmpty()
+                || !choice.indexes().isEmpty();
         Chain chain = checked ? listings.of(table.name()).orElse(null) : null;
         if (chain != null && bounded && chain.networks().size() > 1) {
             throw new BlockferryException(
@@ -156,9 +171,13 @@ class JobResolver {
                 choice.adoptThroughBlock(),
                 choice.where(),
                 choice.types(),
-                event);
+                event,
+                choice.partitionBlocks(),
+                choice.indexes());
         if (chain != null) {
-            requireColumns(name, choice.columns(), export.derivation(plan).schema(chain));
+            Schema schema = export.derivation(plan).schema(chain);
+            requireColumns(name, choice.columns(), schema);
+            Columns.requireIndexed("Table " + name, plan.design(), Columns.select(schema, choice.columns()));
         }
         return plan;
     }

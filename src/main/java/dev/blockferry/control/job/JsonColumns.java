@@ -26,12 +26,15 @@ import tools.jackson.databind.json.JsonMapper;
  */
 public final class JsonColumns {
     /** Of jobs. Raise it when a worker of an earlier release would read a new job without fault, yet run it wrongly. */
-    public static final int FORMAT = 4;
+    public static final int FORMAT = 5;
 
     static final int FORMAT_OF_FILES = 2;
 
     /** A worker of format 2 would give such a job back, but without the calls and checks in its progress. */
     static final int FORMAT_OF_NODES = 3;
+
+    /** Knows scheduled verifies and handovers, but no retention, partitions or indexes. */
+    static final int FORMAT_OF_EXPORTS = 4;
 
     private static final JsonMapper LENIENT = JsonMapper.builder()
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)

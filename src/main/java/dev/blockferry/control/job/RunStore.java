@@ -87,7 +87,7 @@ public class RunStore {
                         UPDATE blockferry.table_run
                         SET format = CASE access WHEN 'SUCCESSOR' THEN ? ELSE ? END, shares_read = table_name = ANY (?::text[])
                         WHERE job_id = ?""")
-                .param(JsonColumns.FORMAT)
+                .param(Math.max(JsonColumns.FORMAT_OF_EXPORTS, export.format()))
                 .param(export.format())
                 .param(sharing)
                 .param(jobId)

@@ -1,6 +1,8 @@
 package dev.blockferry.control.job;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.blockferry.destination.TableDesign;
+import dev.blockferry.rows.Blocks;
 import dev.blockferry.source.derived.ColumnType;
 import java.util.List;
 import java.util.Map;
@@ -25,11 +27,15 @@ public record TablePlan(
         @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, ColumnType> types,
 
         @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable
-        Event event) {
+        Event event,
+
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long partitionBlocks,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<List<String>> indexes) {
     // Left out when empty, so that workers which do not know them refuse only the jobs that have them.
     public TablePlan {
         where = Objects.requireNonNullElse(where, Map.of());
         types = Objects.requireNonNullElse(types, Map.of());
+        indexes = Objects.requireNonNullElse(indexes, List.of());
     }
 
     /**
@@ -40,6 +46,25 @@ public record TablePlan(
             String contract, String declaration, @Nullable String namesake) {}
 
     TablePlan endingAt(@Nullable Long block) {
-        return new TablePlan(table, revision, targetName, columns, block, adoptThroughBlock, where, types, event);
+        return new TablePlan(
+                table,
+                revision,
+                targetName,
+                columns,
+                block,
+                adoptThroughBlock,
+                where,
+                types,
+                event,
+                partitionBlocks,
+                indexes);
+    }
+
+    TableDesign design() {
+        // Every table has that index already.
+        List<String> builtIn = List.of(Blocks.COLUMN);
+        return new TableDesign(
+                Descriptor.optional(partitionBlocks),
+                indexes.stream().filter(index -> !index.equals(builtIn)).toList());
     }
 }

@@ -39,7 +39,7 @@ class TableReservations {
         SortedMap<String, TablePlan> targets = new TreeMap<>();
 
         for (TablePlan table : export.tables()) {
-            String name = provider.physicalNames().apply(table.targetName());
+            String name = provider.physicalName(table.targetName());
             TablePlan other = targets.put(provider.targetKey() + "/" + name, table);
             if (other != null) {
                 throw RequestError.INVALID_BODY.because(

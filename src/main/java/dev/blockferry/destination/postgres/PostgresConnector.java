@@ -63,6 +63,11 @@ public final class PostgresConnector implements DestinationConnector {
     }
 
     @Override
+    public boolean takesTableDesign() {
+        return true;
+    }
+
+    @Override
     public Destination open() {
         return new PostgresDestination(settings());
     }

@@ -101,9 +101,81 @@ class JobApiTest {
             table_options        | {"unchosen": {}}
             table_options        | {"events": {"target_name": ""}}
             table_options        | {"events": {"adopt_through_block": -1}}
+            table_options        | {"events": {"partition_blocks": 0}}
+            table_options        | {"events": {"indexes": ["fork"]}}
+            table_options        | {"events": {"indexes": [[]]}}
+            table_options        | {"events": {"indexes": [null]}}
+            table_options        | {"events": {"indexes": [[null]]}}
+            table_options        | {"events": {"indexes": [["fork", "fork"]]}}
+            table_options        | {"events": {"indexes": [["fork"], ["fork"]]}}
+            retain_blocks        | 0
+            retain_days          | 0
+            retain_days          | 36501
             """)
     void aBadValueIsRefusedByItsFieldsName(String field, String json) {
         export.request(field, JsonMapper.shared().readTree(json)).assertRefused(400, "INVALID_BODY", field);
+    }
+
+    @Test
+    void onlyAJobWithRetentionOrADesignIsLeftByOlderWorkers() {
+        var design = fields("events", fields("partition_blocks", 100, "indexes", List.of(List.of("fork", "index"))));
+
+        assertThat(storedFormat()).isEqualTo("2");
+        assertThat(storedFormat("verify_every_secs", 60)).isEqualTo("4");
+        assertThat(storedFormat("retain_days", 7)).isEqualTo("5");
+        assertThat(api.get(export.path()).ok().at("/descriptor/retain_days").asLong())
+                .isEqualTo(7);
+        assertThat(storedFormat("table_options", design)).isEqualTo("5");
+        assertThat(api.get(export.path())
+                        .ok()
+                        .at("/descriptor/table_options/events")
+                        .toString())
+                .contains("\"partition_blocks\":100", "\"indexes\":[[\"fork\",\"index\"]]");
+    }
+
+    private String storedFormat(Object... request) {
+        long job = export.start(request);
+        export.stop();
+        return control.query("SELECT min(format) FROM blockferry.table_run WHERE job_id = " + job)
+                .getFirst();
+    }
+
+    @Test
+    void anIndexTakesOnlyExportedColumns() {
+        var options = fields("columns", List.of("index"), "indexes", List.of(List.of("_block_num", "fork")));
+
+        export.request("table_options", fields("events", options))
+                .assertRefused(400, "COLUMN_NOT_FOUND", "events", "fork to index");
+    }
+
+    @Test
+    void snowflakeIsRefusedPartitionsAndIndexesByName() {
+        String provider = export.name() + "_snow";
+        api.post(
+                        "/providers",
+                        fields(
+                                "name",
+                                provider,
+                                "kind",
+                                "snowflake",
+                                "account",
+                                "a-b",
+                                "user",
+                                "u",
+                                "warehouse",
+                                "w",
+                                "database",
+                                "d",
+                                "token",
+                                "t",
+                                "data_schema",
+                                "s"))
+                .ok();
+
+        fields("partition_blocks", 100, "indexes", List.of(List.of("fork")))
+                .forEach((field, value) -> export.request(
+                                "provider", provider, "table_options", fields("events", fields(field, value)))
+                        .assertRefused(400, "INVALID_BODY", "table_options.events." + field, provider));
     }
 
     @Test
