@@ -18,8 +18,10 @@ import org.postgresql.PGConnection;
 final class Backfill {
     private static final String DEFAULTS = "Blockferry, default settings";
     private static final String ONE_STREAM = "Blockferry, one stream";
+    private static final String PARTITIONED = "Blockferry, partitioned, to COMPLETED";
     private static final String FLOOR = "floor: COPY into an identical table";
     private static final String STAND_IN = "ADBC stand-in: COPY into a plain table";
+    private static final int PARTITIONS = 8;
 
     private Backfill() {}
 
@@ -31,6 +33,8 @@ final class Backfill {
         Map<String, ?> oneStream = Map.of("max_streams", 1);
         rig.verify(rig.export(dataset, table, oneStream).job());
         String exported = "eth." + name;
+        long partitionBlocks =
+                Math.ceilDiv(rig.number("SELECT max(_block_num) - min(_block_num) + 1 FROM " + exported), PARTITIONS);
         Baseline floor = Baseline.encode(rig, "floor", exported, "*", "(LIKE " + exported + " INCLUDING ALL)");
         String plain = plainColumns(rig, exported);
         Baseline standIn = Baseline.encode(
@@ -43,6 +47,9 @@ final class Backfill {
                 standIn::load,
                 DEFAULTS,
                 () -> floor.checked(rig.export(dataset, table, Map.of()).cost(), exported),
+                PARTITIONED,
+                () -> floor.checked(
+                        rig.exportPartitioned(dataset, table, partitionBlocks).cost(), exported),
                 ONE_STREAM,
                 () -> floor.checked(rig.export(dataset, table, oneStream).cost(), exported)));
 
@@ -53,6 +60,10 @@ final class Backfill {
                 "default settings / ADBC stand-in",
                 Report.ratio(defaults, costs.get(STAND_IN), Cost::wall),
                 name.equals("logs") ? 1 : 0.5);
+        Report.target(
+                "partitions of " + partitionBlocks + " blocks / ADBC stand-in",
+                Report.ratio(costs.get(PARTITIONED), costs.get(STAND_IN), Cost::wall),
+                name.equals("logs") ? 0.95 : 0.5);
         Report.target(
                 "our CPU / the server's for the ADBC stand-in",
                 Report.median(defaults, Cost::clientCpu) / Report.median(costs.get(STAND_IN), Cost::serverCpu),

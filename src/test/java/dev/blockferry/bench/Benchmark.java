@@ -20,6 +20,7 @@ public final class Benchmark implements Callable<Integer> {
         TRANSACTIONS,
         EVENTS,
         TENFOLD,
+        PARTITIONS,
         ROW_GROUP,
         HUGE_BLOCK,
         CROWD,
@@ -35,6 +36,7 @@ public final class Benchmark implements Callable<Integer> {
                 case LOGS, TRANSACTIONS -> Backfill.run(rig, toString());
                 case EVENTS -> Decoding.run(rig);
                 case TENFOLD -> Sizes.tenfold(rig);
+                case PARTITIONS -> Partitions.run(rig);
                 case ROW_GROUP -> Sizes.rowGroup(rig);
                 case HUGE_BLOCK -> Sizes.hugeBlock(rig);
                 case CROWD -> Sizes.crowd(rig);

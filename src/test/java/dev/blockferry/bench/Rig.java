@@ -12,6 +12,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,6 +29,7 @@ import tools.jackson.databind.JsonNode;
 /** A new durable server, which also holds the control database, and the product as a process with default settings. */
 final class Rig implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(30);
+    private static final Duration CLOSELY = Duration.ofMillis(10);
     private static final Map<String, String> SERVER =
             Map.of("fsync", "on", "shared_buffers", "2GB", "max_wal_size", "16GB", "autovacuum", "off");
 
@@ -126,6 +128,36 @@ final class Rig implements AutoCloseable {
         return export;
     }
 
+    /** The same into partitions, timed until the job has completed, since indexes may follow the last row. */
+    Export exportPartitioned(String dataset, Extent table, long partitionBlocks) throws Exception {
+        drop(table.name());
+        Map<String, Object> fields = new HashMap<>(partitioned(table.name(), partitionBlocks));
+        fields.put("end_block", table.lastBlock());
+        String[] job = new String[1];
+        Cost cost = timeProduct(() -> {
+            job[0] = start(dataset, fields);
+            awaitPosition(job[0], table.name(), table.lastBlock(), CLOSELY);
+            awaitStatus(job[0], "COMPLETED", CLOSELY);
+        });
+        assertRows(table.name(), table.rows());
+        assertThat(partitionsOf(table.name())).as("partitions").isNotEmpty();
+        assertThat(number("""
+                SELECT count(*) FROM pg_inherits WHERE inhparent = 'eth.%s'::regclass
+                AND NOT EXISTS (SELECT FROM pg_index WHERE indrelid = inhrelid AND indisvalid)""".formatted(table.name())))
+                .as("partitions without an index")
+                .isZero();
+        return new Export(job[0], cost);
+    }
+
+    static Map<String, ?> partitioned(String table, long blocks) {
+        return Map.of("tables", List.of(table), "table_options", Map.of(table, Map.of("partition_blocks", blocks)));
+    }
+
+    List<String> partitionsOf(String table) {
+        return warehouse.query(
+                "SELECT inhrelid::regclass FROM pg_inherits WHERE inhparent = to_regclass('eth.%s')".formatted(table));
+    }
+
     /** Exports the tables of a job afresh, timed until all have reached the block. */
     Export exportAll(String dataset, List<String> tables, long lastBlock, Map<String, ?> fields) throws Exception {
         for (String table : tables) {
@@ -137,7 +169,7 @@ final class Rig implements AutoCloseable {
         Cost cost = timeProduct(() -> {
             job[0] = start(dataset, bounded);
             for (String table : tables) {
-                awaitPosition(job[0], table, lastBlock, Duration.ofMillis(10));
+                awaitPosition(job[0], table, lastBlock, CLOSELY);
             }
         });
         awaitStatus(job[0], "COMPLETED");
@@ -165,6 +197,12 @@ final class Rig implements AutoCloseable {
     }
 
     void drop(String table) throws SQLException {
+        // One by one, because thousands would exhaust the server's locks.
+        try (Statement statement = observer.createStatement()) {
+            for (String partition : partitionsOf(table)) {
+                statement.execute("DROP TABLE " + partition);
+            }
+        }
         warehouse.execute("DROP TABLE IF EXISTS eth." + table);
         if (hasState()) {
             warehouse.execute("DELETE FROM amp.amp_export_state WHERE target_table = '" + table + "'");
@@ -246,9 +284,13 @@ final class Rig implements AutoCloseable {
     }
 
     private JsonNode awaitStatus(String path, String status) throws Exception {
+        return awaitStatus(path, status, Duration.ofMillis(50));
+    }
+
+    private JsonNode awaitStatus(String path, String status, Duration interval) throws Exception {
         poll(
                 path,
-                Duration.ofMillis(50),
+                interval,
                 () -> product.get(path).ok().get("status").asString().equals(status));
         return product.get(path).ok();
     }
