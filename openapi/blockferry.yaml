@@ -640,7 +640,7 @@ paths:
         "400":
           description: "`ADBC_BLOCK_BOUNDS_MULTI_NETWORK`, `ADBC_START_AFTER_END_BLOCK`,\
             \ `COLUMN_NOT_FOUND`, `DATASET_VERSION_CHANGED`, `END_BLOCK_UNRESOLVED`,\
-            \ `INVALID_BODY`, `INVALID_EXPORT_NAME`"
+            \ `INVALID_BODY`, `INVALID_EXPORT_NAME`, `START_BLOCK_UNRESOLVED`"
           content:
             application/json:
               schema:
@@ -815,7 +815,8 @@ paths:
                 $ref: "#/components/schemas/ExportPlan"
         "400":
           description: "`ADBC_BLOCK_BOUNDS_MULTI_NETWORK`, `ADBC_START_AFTER_END_BLOCK`,\
-            \ `COLUMN_NOT_FOUND`, `END_BLOCK_UNRESOLVED`, `INVALID_BODY`, `INVALID_EXPORT_NAME`"
+            \ `COLUMN_NOT_FOUND`, `END_BLOCK_UNRESOLVED`, `INVALID_BODY`, `INVALID_EXPORT_NAME`,\
+            \ `START_BLOCK_UNRESOLVED`"
           content:
             application/json:
               schema:
@@ -1096,7 +1097,8 @@ paths:
                 $ref: "#/components/schemas/JobCreated"
         "400":
           description: "`ADBC_BLOCK_BOUNDS_MULTI_NETWORK`, `ADBC_START_AFTER_END_BLOCK`,\
-            \ `COLUMN_NOT_FOUND`, `END_BLOCK_UNRESOLVED`, `FINALITY_UNKNOWN`, `INVALID_BODY`"
+            \ `COLUMN_NOT_FOUND`, `END_BLOCK_UNRESOLVED`, `FINALITY_UNKNOWN`, `INVALID_BODY`,\
+            \ `START_BLOCK_UNRESOLVED`"
           content:
             application/json:
               schema:
@@ -1213,7 +1215,8 @@ paths:
                 $ref: "#/components/schemas/DryRunReport"
         "400":
           description: "`ADBC_BLOCK_BOUNDS_MULTI_NETWORK`, `ADBC_START_AFTER_END_BLOCK`,\
-            \ `COLUMN_NOT_FOUND`, `END_BLOCK_UNRESOLVED`, `FINALITY_UNKNOWN`, `INVALID_BODY`"
+            \ `COLUMN_NOT_FOUND`, `END_BLOCK_UNRESOLVED`, `FINALITY_UNKNOWN`, `INVALID_BODY`,\
+            \ `START_BLOCK_UNRESOLVED`"
           content:
             application/json:
               schema:
@@ -2779,13 +2782,10 @@ components:
           description: Options by source table.
           nullable: true
         start_block:
-          maximum: 999999999999999999
-          minimum: 0
-          type: integer
-          description: Ignored for a table that already has a position.
-          format: int64
+          description: "The first block: a number, or one of the strings \"123\",\
+            \ \"latest\" and \"-1000\" (that far behind the head when the job is created).\
+            \ Ignored for a table that already has a position."
           nullable: true
-          example: 24000050
         end_block:
           type: string
           description: "The last block, inclusive: a number, or one of the strings\
@@ -3406,6 +3406,7 @@ components:
             $ref: "#/components/schemas/TableOptions"
         start_block:
           type: integer
+          description: "For a start relative to the head, the block that it came to."
           format: int64
           nullable: true
         end_block:

@@ -22,7 +22,8 @@ import tools.jackson.databind.JsonNode;
         })
 final class CreateJob implements Callable<Integer> {
     static final String TABLE = "A table to export. Default: all, or none with --contract.";
-    static final String START_BLOCK = "The first block, unless the table is already exported.";
+    static final String START_BLOCK =
+            "The first block of a new table: a number, latest, or -N for that far behind the head.";
     static final String END_BLOCK =
             "The last block: a number, latest, or -N for that far behind the head. Default: follow.";
 
@@ -45,7 +46,7 @@ final class CreateJob implements Callable<Integer> {
 
     @Option(names = "--start-block", paramLabel = "N", description = START_BLOCK)
     @Nullable
-    Long startBlock;
+    String startBlock;
 
     @Option(names = "--end-block", paramLabel = "N", description = END_BLOCK)
     @Nullable
@@ -182,7 +183,7 @@ final class CreateJob implements Callable<Integer> {
                 .put("kind", KIND)
                 .put("provider", provider)
                 .put("tables", tables)
-                .put("start_block", startBlock)
+                .put("start_block", numberOrWord(startBlock))
                 .put("end_block", endBlock)
                 .put("reorg_policy", reorgPolicy)
                 .put("confirmations", numberOrWord(confirmations))

@@ -81,7 +81,7 @@ public record DryRun(
                                 .formatted(blocks, floor, start)));
         if (end <= position) {
             notes.add("No blocks will be exported: the table is already at block %d.".formatted(position));
-        } else if (start > next) {
+        } else if (start > next && !bounds.relativeStart()) {
             notes.add("start_block %d is ignored: the table continues from its position, with block %d."
                     .formatted(start, next));
         }

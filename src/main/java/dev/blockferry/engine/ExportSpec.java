@@ -70,9 +70,26 @@ public record ExportSpec(
                 new Bounds(bounds.startBlock(), OptionalLong.of(block), Confirmations.NONE, bounds.maxReorgDepth()));
     }
 
-    /** @param endBlock inclusive */
+    /**
+     * @param endBlock inclusive
+     * @param relativeStart whether the start block only tells where the head was, and so says nothing about a table that
+     *     has begun
+     */
     public record Bounds(
-            OptionalLong startBlock, OptionalLong endBlock, Confirmations confirmations, long maxReorgDepth) {
+            OptionalLong startBlock,
+            OptionalLong endBlock,
+            Confirmations confirmations,
+            long maxReorgDepth,
+            boolean relativeStart) {
+        public Bounds(OptionalLong startBlock, OptionalLong endBlock, Confirmations confirmations, long maxReorgDepth) {
+            this(startBlock, endBlock, confirmations, maxReorgDepth, false);
+        }
+
+        /** The start block, if the job named one. */
+        public OptionalLong namedStart() {
+            return relativeStart ? OptionalLong.empty() : startBlock;
+        }
+
         /** The last block that may be exported from this listing. */
         public long target(Chain chain) {
             return Math.min(confirmations.lastConfirmed(chain), endBlock.orElse(Long.MAX_VALUE));

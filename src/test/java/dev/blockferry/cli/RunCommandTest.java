@@ -168,6 +168,11 @@ class RunCommandTest {
                 .fails(Exit.FAILED, "DESTINATION_TABLE_OWNED");
 
         assertThat(control.query("SELECT count(*) FROM blockferry.blocks")).containsExactly("50");
+        assertThat(shell.run(command, from, control.url(), "-2", "latest")
+                        .exits(Exit.OK)
+                        .err())
+                .isEmpty();
+        assertThat(control.query("SELECT count(*) FROM blockferry.blocks")).containsExactly("60");
     }
 
     @Test

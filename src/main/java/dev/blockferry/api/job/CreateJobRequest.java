@@ -1,7 +1,7 @@
 package dev.blockferry.api.job;
 
 import com.google.common.collect.Maps;
-import dev.blockferry.control.job.EndBlock;
+import dev.blockferry.control.job.BlockBound;
 import dev.blockferry.control.job.ExportOptions;
 import dev.blockferry.control.job.ExportRequest;
 import dev.blockferry.destination.ReorgPolicy;
@@ -46,16 +46,15 @@ public record CreateJobRequest(
         @Schema(description = "Options by source table.") @Nullable
         Map<String, @NotNull @Valid TableOptions> tableOptions,
 
-        @Schema(description = "Ignored for a table that already has a position.", example = "24000050")
-        @Min(0)
-        @Max(MAX_BLOCK)
-        @Nullable
-        Long startBlock,
+        @Schema(implementation = Object.class, example = "24000050", description = """
+                The first block: a number, or one of the strings "123", "latest" and "-1000" (that far behind the head \
+                when the job is created). Ignored for a table that already has a position.""") @Nullable
+        StartBlock startBlock,
 
         @Schema(type = "string", implementation = String.class, example = "24000099", description = """
                 The last block, inclusive: a number, or one of the strings "123", "latest" and "-100" (that far \
                 behind each table's head when the job is created). If absent, the job follows the source for ever.""") @Nullable
-        EndBlock endBlock,
+        BlockBound endBlock,
 
         @Schema(description = "What happens to the rows of replaced blocks. Default: replace.") @Nullable
         ReorgPolicy reorgPolicy,
@@ -142,6 +141,7 @@ public record CreateJobRequest(
         if (tableOptions != null) {
             tableOptions.forEach((table, options) -> choices.put(table, options.toChoice(table)));
         }
+        BlockBound start = startBlock == null ? null : startBlock.bound();
         return new ExportRequest(
                 datasetNamespace,
                 datasetName,
@@ -150,7 +150,7 @@ public record CreateJobRequest(
                 Objects.requireNonNullElse(tables, List.of()),
                 choices,
                 new ExportOptions(
-                        startBlock,
+                        start == null || start.fromHead() ? null : start.blocks(),
                         endBlock,
                         Objects.requireNonNullElse(reorgPolicy, ReorgPolicy.REPLACE),
                         Objects.requireNonNullElse(confirmations, Confirmations.NONE),
@@ -164,7 +164,8 @@ public record CreateJobRequest(
                         binaryAs == BinaryAs.HEX,
                         verifyEverySecs,
                         retainBlocks,
-                        retainDays),
+                        retainDays,
+                        start != null && start.fromHead() ? start.blocks() : null),
                 contracts == null
                         ? Map.of()
                         : Map.copyOf(Maps.transformEntries(contracts, (name, contract) -> contract.toRequest(name))));

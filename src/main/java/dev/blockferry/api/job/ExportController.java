@@ -65,6 +65,7 @@ class ExportController {
     @Refuses({
         "INVALID_EXPORT_NAME",
         "ADBC_START_AFTER_END_BLOCK",
+        "START_BLOCK_UNRESOLVED",
         "END_BLOCK_UNRESOLVED",
         "ADBC_BLOCK_BOUNDS_MULTI_NETWORK",
         "COLUMN_NOT_FOUND",
@@ -87,6 +88,7 @@ class ExportController {
     @Refuses({
         "INVALID_EXPORT_NAME",
         "ADBC_START_AFTER_END_BLOCK",
+        "START_BLOCK_UNRESOLVED",
         "END_BLOCK_UNRESOLVED",
         "ADBC_BLOCK_BOUNDS_MULTI_NETWORK",
         "COLUMN_NOT_FOUND",

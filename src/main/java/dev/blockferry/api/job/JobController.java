@@ -75,6 +75,7 @@ class JobController {
     @Operation(summary = "Start an export", description = "A table that already has a position continues from it.")
     @Refuses({
         "ADBC_START_AFTER_END_BLOCK",
+        "START_BLOCK_UNRESOLVED",
         "END_BLOCK_UNRESOLVED",
         "ADBC_BLOCK_BOUNDS_MULTI_NETWORK",
         "COLUMN_NOT_FOUND",
@@ -93,6 +94,7 @@ class JobController {
     @Operation(summary = "Show what an export would do, and write nothing")
     @Refuses({
         "ADBC_START_AFTER_END_BLOCK",
+        "START_BLOCK_UNRESOLVED",
         "END_BLOCK_UNRESOLVED",
         "ADBC_BLOCK_BOUNDS_MULTI_NETWORK",
         "COLUMN_NOT_FOUND",

@@ -50,7 +50,9 @@ public record JobInfo(
             String provider,
             List<String> tables,
             Map<String, TableOptions> tableOptions,
-            @Nullable Long startBlock,
+
+            @Schema(description = "For a start relative to the head, the block that it came to.") @Nullable
+            Long startBlock,
 
             @Schema(description = "As requested. Progress gives each table's block.") @Nullable
             String endBlock,
@@ -92,7 +94,11 @@ public record JobInfo(
                         export.provider(),
                         export.tableNames(),
                         Wire.byTable(export.tables(), TablePlan::table, TableOptions::of),
-                        options.startBlock(),
+                        export.tables().stream()
+                                .map(export::startBlock)
+                                .filter(Objects::nonNull)
+                                .min(Long::compare)
+                                .orElse(options.startBlock()),
                         Objects.toString(options.endBlock(), null),
                         options.reorgPolicy(),
                         options.stateHeartbeatSecs(),

@@ -66,6 +66,10 @@ public record Descriptor(
                 .toList());
     }
 
+    public @Nullable Long startBlock(TablePlan table) {
+        return table.startBlock() != null ? table.startBlock() : options.startBlock();
+    }
+
     public String dataset() {
         return datasetNamespace + "/" + datasetName;
     }
@@ -84,9 +88,13 @@ public record Descriptor(
     }
 
     String sourceTable(TablePlan table) {
-        return table.event() == null
-                ? table.table()
-                : requireNonNull(contracts.get(table.event().contract())).sourceTable();
+        return sourceTable(table.table(), table.event());
+    }
+
+    String sourceTable(String table, TablePlan.@Nullable Event event) {
+        return event == null
+                ? table
+                : requireNonNull(contracts.get(event.contract())).sourceTable();
     }
 
     public SharedReads sharedReads() {
@@ -95,7 +103,8 @@ public record Descriptor(
 
     /** The earliest job format that can hold it, so that older workers leave only the jobs that they must. */
     int format() {
-        if (!options.retention().equals(Retention.FOREVER)
+        if (options.startBehindHead() != null
+                || !options.retention().equals(Retention.FOREVER)
                 || tables.stream()
                         .anyMatch(table -> table.partitionBlocks() != null
                                 || !table.indexes().isEmpty())) {
@@ -146,10 +155,11 @@ public record Descriptor(
                 new Membership.Member(exportName),
                 options.reorgPolicy(),
                 new ExportSpec.Bounds(
-                        optional(options.startBlock()),
+                        optional(startBlock(table)),
                         optional(table.endBlock()),
                         options.confirmations(),
-                        options.maxReorgDepth()),
+                        options.maxReorgDepth(),
+                        table.startBlock() != null),
                 new ExportSpec.Pace(heartbeat, commitInterval, streams, options.maxRowsPerSecond()),
                 table.design(),
                 options.retention(),

@@ -18,10 +18,11 @@ import org.jspecify.annotations.Nullable;
  * @param maxRowsPerSecond for each table, or 0 for no limit
  * @param verifyEverySecs left out when null, as is all that follows, so that workers which do not know it refuse only
  *     the jobs that have it
+ * @param startBehindHead in place of {@code startBlock}; each table's plan has the block that it came to
  */
 public record ExportOptions(
         @Nullable Long startBlock,
-        @Nullable EndBlock endBlock,
+        @Nullable BlockBound endBlock,
         ReorgPolicy reorgPolicy,
         Confirmations confirmations,
         long maxReorgDepth,
@@ -34,7 +35,8 @@ public record ExportOptions(
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean binaryAsHex,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long verifyEverySecs,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long retainBlocks,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long retainDays) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long retainDays,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long startBehindHead) {
     public ExportOptions {
         confirmations = Objects.requireNonNullElse(confirmations, Confirmations.NONE);
     }

@@ -8,6 +8,8 @@ public enum JobError implements Refusal {
     LIMIT_INVALID(400),
     LIMIT_TOO_LARGE(400),
     ADBC_START_AFTER_END_BLOCK(400),
+    /** A start block relative to the head of a source that has no blocks yet. */
+    START_BLOCK_UNRESOLVED(400),
     /** An end block relative to the head of a table that has no blocks yet. */
     END_BLOCK_UNRESOLVED(400),
     JOB_NOT_FOUND(404),

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -45,8 +46,13 @@ class JobResolver {
     }
 
     Descriptor plan(ExportRequest request) {
+        return plan(request, null);
+    }
+
+    /** @param earlier the job that this one succeeds */
+    Descriptor plan(ExportRequest request, @Nullable Descriptor earlier) {
         ExportOptions options = request.options();
-        EndBlock end = options.endBlock();
+        BlockBound end = options.endBlock();
         if (end != null && !end.fromHead()) {
             requireOrder(options.startBlock(), end.blocks());
         }
@@ -58,9 +64,9 @@ class JobResolver {
             throw CatalogError.TABLE_NOT_FOUND.because(
                     label + " has no tables yet. Check its location, or wait for its first files.");
         }
+        boolean needsHeads = options.startBehindHead() != null || (end != null && end.fromHead());
         try (Source source = datasets.open(dataset);
-                Listings listings =
-                        new Listings(source, available, end != null && end.fromHead(), options.confirmations())) {
+                Listings listings = new Listings(source, available, needsHeads, options.confirmations())) {
             var contracts = new ContractResolver(
                     request.contracts(),
                     List.copyOf(available.keySet()),
@@ -78,11 +84,25 @@ class JobResolver {
                     options,
                     contracts.contracts(),
                     source.sharesFetches());
-            return outline.withTables(
-                    choose(request, available.keySet(), contracts.tables().keySet(), label).stream()
-                            .map(name -> plan(
-                                    request, outline, name, contracts.tables().get(name), listings))
-                            .toList());
+            List<String> names =
+                    choose(request, available.keySet(), contracts.tables().keySet(), label);
+            Function<String, TablePlan.@Nullable Event> events = contracts.tables()::get;
+            RelativeStart start = options.startBehindHead() == null
+                    ? null
+                    : new RelativeStart(
+                            outline,
+                            names,
+                            name -> listings.of(outline.sourceTable(name, events.apply(name))),
+                            earlier);
+            return outline.withTables(names.stream()
+                    .map(name -> plan(
+                            request,
+                            outline,
+                            name,
+                            events.apply(name),
+                            start == null ? null : start.of(name),
+                            listings))
+                    .toList());
         }
     }
 
@@ -136,16 +156,18 @@ class JobResolver {
     }
 
     private static TablePlan plan(
-            ExportRequest request, Descriptor export, String name, TablePlan.@Nullable Event event, Listings listings) {
+            ExportRequest request,
+            Descriptor export,
+            String name,
+            TablePlan.@Nullable Event event,
+            @Nullable Long relativeStart,
+            Listings listings) {
         ExportRequest.Choice choice = request.choices().getOrDefault(name, ExportRequest.Choice.NONE);
         ExportOptions options = request.options();
-        EndBlock end = options.endBlock();
-        boolean bounded = options.startBlock() != null || end != null;
-        TableRef table = listings.table(
-                event == null
-                        ? name
-                        : requireNonNull(export.contracts().get(event.contract()))
-                                .sourceTable());
+        BlockBound end = options.endBlock();
+        Long startBlock = relativeStart != null ? relativeStart : options.startBlock();
+        boolean bounded = startBlock != null || end != null;
+        TableRef table = listings.table(export.sourceTable(name, event));
         boolean checked = bounded
                 || options.confirmations().finality() != null
                 || event != null
@@ -161,7 +183,7 @@ class JobResolver {
                             .formatted(table.name(), String.join(", ", chain.networks())));
         }
         Long endBlock = end == null ? null : resolve(end, table, chain);
-        requireOrder(options.startBlock(), endBlock);
+        requireOrder(startBlock, endBlock);
         TablePlan plan = new TablePlan(
                 name,
                 table.revision(),
@@ -173,7 +195,8 @@ class JobResolver {
                 choice.types(),
                 event,
                 choice.partitionBlocks(),
-                choice.indexes());
+                choice.indexes(),
+                relativeStart);
         if (chain != null) {
             Schema schema = export.derivation(plan).schema(chain);
             requireColumns(name, choice.columns(), schema);
@@ -240,7 +263,7 @@ class JobResolver {
         }
     }
 
-    private static long resolve(EndBlock end, TableRef table, @Nullable Chain chain) {
+    private static long resolve(BlockBound end, TableRef table, @Nullable Chain chain) {
         if (!end.fromHead()) {
             return end.blocks();
         }

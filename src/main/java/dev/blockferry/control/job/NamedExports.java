@@ -86,7 +86,7 @@ public class NamedExports {
             return Optional.of(new Outcome(seen.orElseThrow(), false));
         }
         // Source and destination may be slow, so they are asked before the transaction begins.
-        Descriptor export = resolver.plan(request);
+        Descriptor export = after(seen, request);
         seen.filter(NamedExports::isRunning).ifPresent(old -> requireRunnable(export, old));
         return requireNonNull(transaction.execute(_ -> {
             Optional<NamedExport> old = store.lock(name);
@@ -108,7 +108,7 @@ public class NamedExports {
     public Prospect plan(String name, ExportRequest request, Bodies bodies) {
         Optional<NamedExport> current = store.find(checked(name));
         boolean changed = !isSame(current, request, bodies);
-        Descriptor export = changed ? resolver.plan(request) : asBefore(current.orElseThrow(), request);
+        Descriptor export = changed ? after(current, request) : asBefore(current.orElseThrow(), request);
         List<String> left = current.stream()
                 .map(old -> old.job().descriptor())
                 .flatMap(old -> old.targetNames().stream()
@@ -176,16 +176,25 @@ public class NamedExports {
     private Descriptor asBefore(NamedExport export, ExportRequest request) {
         Descriptor before = export.job().descriptor();
         if (export.outdated() || export.job().unreadable() != null) {
-            return resolver.plan(request);
+            return after(Optional.of(export), request);
         }
         try {
-            return resolver.plan(request.at(before.manifestHash())).endingAs(before);
+            return resolver.plan(request.at(before.manifestHash()), before).endingAs(before);
         } catch (BlockferryException e) {
             if (e.code() != CatalogError.DATASET_NOT_FOUND) {
                 throw e;
             }
-            return resolver.plan(request);
+            return resolver.plan(request, before);
         }
+    }
+
+    private Descriptor after(Optional<NamedExport> export, ExportRequest request) {
+        return resolver.plan(
+                request,
+                export.map(NamedExport::job)
+                        .filter(job -> job.unreadable() == null)
+                        .map(Job::descriptor)
+                        .orElse(null));
     }
 
     /** What only a worker would find must not cost the running job. A table that has failed has nothing to lose. */

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param table the source's, or the name of an event's table
  * @param revision of the source's table
  * @param columns empty for all of them
+ * @param startBlock only if the job starts relative to the head
  */
 public record TablePlan(
         String table,
@@ -30,7 +31,8 @@ public record TablePlan(
         Event event,
 
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long partitionBlocks,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<List<String>> indexes) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<List<String>> indexes,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long startBlock) {
     // Left out when empty, so that workers which do not know them refuse only the jobs that have them.
     public TablePlan {
         where = Objects.requireNonNullElse(where, Map.of());
@@ -57,7 +59,8 @@ public record TablePlan(
                 types,
                 event,
                 partitionBlocks,
-                indexes);
+                indexes,
+                startBlock);
     }
 
     TableDesign design() {

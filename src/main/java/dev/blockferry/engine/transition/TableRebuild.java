@@ -261,7 +261,7 @@ final class TableRebuild {
         ExportSpec.Bounds bounds = spec.bounds();
         long floor = Math.min(
                 old.origin().floor(), shrinkage.held().map(BlockRange::first).orElse(Long.MAX_VALUE));
-        OptionalLong start = bounds.startBlock().isEmpty() && floor > 0 ? OptionalLong.of(floor) : bounds.startBlock();
+        OptionalLong start = bounds.namedStart().isEmpty() && floor > 0 ? OptionalLong.of(floor) : bounds.namedStart();
         return spec.with(
                 List.of(beside.table()),
                 Membership.SHADOW,

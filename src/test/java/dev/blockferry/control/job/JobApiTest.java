@@ -73,7 +73,8 @@ class JobApiTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             start_block          | -1
-            start_block          | "5"
+            start_block          | "soon"
+            start_block          | 1.5
             end_block            | -1
             end_block            | 1.5
             end_block            | "soon"
@@ -209,11 +210,54 @@ class JobApiTest {
                 .isEqualTo(form);
     }
 
+    @ParameterizedTest
+    @CsvSource({"123, 123", "latest, 150", "-100, 50", "-1000, 0"})
+    void aStartBlockInTheSameFormsIsOneBlockForAllTables(String form, long block) {
+        var plan = api.post("/jobs/dry-run", export.body("start_block", form)).ok();
+        export.start("start_block", form);
+
+        assertThat(plan.findValues("first_block")).map(JsonNode::asLong).containsExactly(block, block);
+        assertThat(api.get(export.path()).ok().at("/descriptor/start_block")).hasToString("" + block);
+    }
+
+    @Test
+    void aNamedExportKeepsItsRelativeStartUntilAnotherIsAskedFor() {
+        export.put("start_block", "-10", "tables", List.of("events"));
+        export.chain().resume().extend(300);
+
+        assertThat(export.put("start_block", "-10", "tables", List.of("events"))
+                        .get("changed")
+                        .asBoolean())
+                .isFalse();
+        export.put("start_block", "-10");
+        assertThat(storedStarts()).containsExactly("190", "190");
+        api.post("/exports/" + export.name() + "/pause").ok();
+        export.resume();
+        assertThat(storedStarts()).containsExactly("190", "190");
+        api.post("/exports/" + export.name() + "/pause").ok();
+        export.put("start_block", "-10", "max_streams", 3);
+        export.resume();
+        assertThat(storedStarts()).containsExactly("190", "190");
+        export.put("start_block", "latest");
+        assertThat(storedStarts()).containsExactly("150", "150");
+        assertThat(api.get("/exports/" + export.name()).ok().at("/request/start_block"))
+                .hasToString("\"latest\"");
+        export.put("start_block", "7");
+        assertThat(api.get("/exports/" + export.name()).ok().at("/request/start_block"))
+                .hasToString("7");
+    }
+
+    private List<String> storedStarts() {
+        return control.query("SELECT plan ->> 'start_block' FROM blockferry.table_run WHERE format = 5 AND job_id = "
+                + export.path().replaceAll("\\D", ""));
+    }
+
     @Test
     void boundsThatLeaveNoBlockAreRefused() {
         export.request("start_block", 9, "end_block", 8).assertRefused(400, "ADBC_START_AFTER_END_BLOCK");
         export.request("start_block", 160, "end_block", "latest")
                 .assertRefused(400, "ADBC_START_AFTER_END_BLOCK", "150");
+        export.request("start_block", "latest", "end_block", 149).assertRefused(400, "ADBC_START_AFTER_END_BLOCK");
         export.request("end_block", "-170").assertRefused(400, "END_BLOCK_UNRESOLVED", "other");
     }
 

@@ -28,7 +28,7 @@ class SymptomsTest {
     private static final Instant LONG_AGO = NOW.minus(Duration.ofHours(5));
     private static final Progress.Trouble CALM = Progress.NONE.trouble();
     private static final TablePlan PLAN =
-            new TablePlan("logs", null, "logs", List.of(), null, null, null, null, null, null, null);
+            new TablePlan("logs", null, "logs", List.of(), null, null, null, null, null, null, null, null);
 
     private Map<String, Object> options = Map.of();
 
