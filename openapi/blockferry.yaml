@@ -3478,8 +3478,8 @@ components:
         event_type:
           type: string
           description: "A job status, or TABLE_RETRYING, TABLE_FAILED, TABLE_COMPLETED,\
-            \ TAKEOVER, REORG, SWITCHED, OPERATION, STOP_FORCED, PROBLEM_BEGAN or\
-            \ PROBLEM_ENDED."
+            \ TAKEOVER, REORG, SWITCHED, INDEX, OPERATION, STOP_FORCED, PROBLEM_BEGAN\
+            \ or PROBLEM_ENDED."
           example: REORG
         node_id:
           type: string

@@ -33,7 +33,7 @@ public sealed interface Correction {
     /**
      * Removes every row of a range, also those that a reorg has flagged, and drops its digests. The range lies below the
      * floor of the ledger that is committed with it, and no row lies below the range. Where the table has partitions, it
-     * ends with one.
+     * ends with one. Its load writes no rows.
      */
     record Expire(BlockRange blocks) implements Correction {}
 

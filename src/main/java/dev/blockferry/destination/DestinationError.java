@@ -23,6 +23,8 @@ public enum DestinationError implements ErrorCode {
     NAME_NOT_SUPPORTED(false),
     /** A value that the destination cannot store, or that a constraint of the user's refuses. */
     VALUE_DOES_NOT_FIT(false),
+    /** An index that was asked for cannot be built on these columns or values. */
+    INDEX_REFUSED(false),
     /** The destination does not understand a statement, so sending it again cannot help. */
     STATEMENT_NOT_SUPPORTED(false),
     /** Something that depends on the table cannot follow it to a rebuilt one. */

@@ -1,5 +1,6 @@
 package dev.blockferry.destination;
 
+import dev.blockferry.rows.BlockRange;
 import java.util.List;
 import org.apache.arrow.vector.VectorSchemaRoot;
 
@@ -8,6 +9,9 @@ import org.apache.arrow.vector.VectorSchemaRoot;
  * not always the same one. Other loads of the same writer may be writing meanwhile.
  */
 public interface Load extends AutoCloseable {
+    /** Says where its rows will lie, before any is written or another load is begun. Optional, and does no I/O. */
+    default void expect(BlockRange blocks) {}
+
     /** Does not keep the batch. Blocks while the destination is slower than the source. */
     void write(VectorSchemaRoot batch);
 

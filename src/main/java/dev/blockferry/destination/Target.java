@@ -37,6 +37,11 @@ public record Target(String table, String dataset, String sourceTable) {
         return stem + "__rebuild_";
     }
 
+    /** The table's name, or the start of the one that it will have if it is a rebuild's. */
+    public String tableOnceSwitched() {
+        return table.replaceFirst("__rebuild_\\p{XDigit}{" + ID_LENGTH + "}$", "");
+    }
+
     /** Whether what follows {@link #rebuildPrefix} in a name is the id of a rebuild, in either case. */
     public static boolean isRebuildId(String suffix) {
         return suffix.matches("\\p{XDigit}{" + ID_LENGTH + "}");

@@ -62,6 +62,21 @@ public interface TargetTable {
         return Optional.empty();
     }
 
+    /** False if only a rebuild could give the table this design. */
+    default boolean canTake(TableDesign design) {
+        return true;
+    }
+
+    /** The design of a table that is to take this one's place. It keeps the partitioning, unless it asks for another. */
+    default TableDesign successorDesign(TableDesign wanted) {
+        return wanted;
+    }
+
+    /** For a table that has a position, and whose layout has been claimed or rehearsed. The caller closes it. */
+    default Upkeep upkeep(Layout layout) {
+        return Upkeep.NONE;
+    }
+
     StoredRows rows(Layout layout);
 
     /** @param policy under which the rows were written */

@@ -65,6 +65,7 @@ public final class Engine implements AutoCloseable {
 
     /** The dry run of a table that has, or will first be given, this ledger. */
     public DryRun dryRun(ExportSpec spec, Chain chain, Optional<Ledger> ledger, Ddl ddl) {
+        PartitionCuts.requireFew(spec, chain, ledger);
         return DryRun.of(new MicrobatchPlanner(spec, settings), chain, ledger, ddl);
     }
 

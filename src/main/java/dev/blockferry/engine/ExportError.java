@@ -13,6 +13,7 @@ public enum ExportError implements ErrorCode {
     /** A repair began on a table that its export had refused, and has not checked all that was in doubt. */
     REPAIR_UNFINISHED(false),
     SOURCE_HISTORY_EXTENDED(false),
+    TOO_MANY_PARTITIONS(false),
     /** The worker could not confirm its lease, so it writes nothing. */
     LEASE_UNCONFIRMED(true),
     /** A step neither ends nor fails. It is shown while the export waits, and never thrown. */

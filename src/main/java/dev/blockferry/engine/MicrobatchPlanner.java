@@ -39,9 +39,24 @@ record MicrobatchPlanner(ExportSpec spec, EngineSettings settings) {
                 last == target);
     }
 
-    private long end(Chain chain, BlockRange available, long bytes) {
+    private long end(Chain chain, BlockRange wanted, long bytes) {
+        Optional<PartitionCuts> partitions = PartitionCuts.of(spec);
+        BlockRange available = partitions.map(cuts -> cuts.limit(wanted)).orElse(wanted);
         long span = Math.min(available.last() - available.first(), settings.microbatchMaxInterval() - 1);
-        long usual = chain.cut(new BlockRange(available.first(), available.first() + span), bytes);
+        BlockRange allowed = new BlockRange(available.first(), available.first() + span);
+        long usual = usualEnd(chain, available, allowed, bytes);
+        // A throttle wants small steps, and tables that share a read must keep to its ranges.
+        boolean mayMove = usual < wanted.last()
+                && spec.pace().maxRowsPerSecond() == 0
+                && spec.pace().streams() > 1;
+        return partitions
+                .filter(_ -> mayMove)
+                .map(cuts -> cuts.end(chain, allowed, usual, bytes))
+                .orElse(usual);
+    }
+
+    private long usualEnd(Chain chain, BlockRange available, BlockRange allowed, long bytes) {
+        long usual = chain.cut(allowed, bytes);
         if (usual == available.last() || chain.networks().size() > 1) {
             return usual;
         }

@@ -28,6 +28,7 @@ final class Pipeline {
 
     /** Takes over the load and the share of memory. */
     void start(Plan plan, Load load, Transfer transfer, MemoryBudget.Share memory, Executor executor) {
+        plan.blocks().ifPresent(load::expect);
         CompletableFuture<Loaded> result = CompletableFuture.supplyAsync(
                 () -> {
                     try (memory) {

@@ -21,4 +21,7 @@ public interface Supervisor {
     default void committed(Loaded loaded, Duration commitTime) {}
 
     default void reorged(LoggedReorg reorg) {}
+
+    /** The build of an index has begun or ended. */
+    default void indexing(String message) {}
 }

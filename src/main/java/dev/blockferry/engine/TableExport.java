@@ -25,6 +25,7 @@ public final class TableExport implements AutoCloseable {
     private final ExportContext context;
     private final AtomicReference<ExportStatus> status = new AtomicReference<>(ExportStatus.PENDING);
     private final Follower follower;
+    private final TableUpkeep upkeep;
 
     private @Nullable ClaimedTable table;
     /** The listing that has passed admission under the current claim. */
@@ -32,26 +33,44 @@ public final class TableExport implements AutoCloseable {
 
     private boolean inspected;
 
+    /** Set while a table that has all its rows waits for its upkeep. */
+    private @Nullable Layout ended;
+
     TableExport(Engine engine, ExportContext context) {
         this.engine = engine;
         this.context = context;
         follower = new Follower(engine, context, status);
+        upkeep = new TableUpkeep(context);
     }
 
     /** Commits at most one microbatch. After it has thrown, it can be stepped again. */
     public Step step() {
         try {
-            Step step = attemptDespiteLostFinality();
+            Step step = ended == null ? attemptDespiteLostFinality() : new Step.Completed();
             if (step instanceof Step.Completed) {
-                release();
-                // A rebuild that is complete goes on showing this until it switches.
-                status.updateAndGet(seen -> seen.in(TableState.CATCHING_UP));
+                return complete();
+            }
+            if (table != null) {
+                upkeep.pursue(table.layout(), status.get());
             }
             return step;
         } catch (RuntimeException e) {
             recoverFrom(e);
             throw e;
         }
+    }
+
+    private Step complete() {
+        Layout layout = table == null ? ended : table.layout();
+        release();
+        // A rebuild that is complete goes on showing this until it switches.
+        Optional<Ledger> ledger =
+                status.updateAndGet(seen -> seen.in(TableState.CATCHING_UP)).recorded();
+        if (layout == null || upkeep.finish(layout, ledger.orElseThrow())) {
+            return new Step.Completed();
+        }
+        ended = layout;
+        return new Step.Continue();
     }
 
     /** Drops what the failure has put in doubt. Returns whether the table is still claimed. */
@@ -105,8 +124,10 @@ public final class TableExport implements AutoCloseable {
                 context.confirmLease();
                 context.target().enrol(layout);
                 learn(ledger);
+                ended = layout;
                 return new Step.Completed();
             }
+            PartitionCuts.requireFew(context.spec(), chain, ledger);
             table = new ClaimedTable(engine, context, layout, context.claim(layout, Purpose.EXPORT));
             learn(table.recorded());
         }
@@ -203,7 +224,7 @@ public final class TableExport implements AutoCloseable {
     }
 
     public ExportStatus status() {
-        return status.get();
+        return upkeep.amend(status.get());
     }
 
     /**
@@ -214,6 +235,7 @@ public final class TableExport implements AutoCloseable {
         ClaimedTable claimed = table;
         table = null;
         admitted = null;
+        ended = null;
         inspected = false;
         follower.forgetListing();
         if (claimed != null) {
@@ -221,8 +243,10 @@ public final class TableExport implements AutoCloseable {
         }
     }
 
+    /** Also ends the table's upkeep. A later step begins both again. */
     @Override
     public void close() {
+        upkeep.close();
         release();
     }
 }

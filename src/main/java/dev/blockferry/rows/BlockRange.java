@@ -28,6 +28,17 @@ public record BlockRange(long first, long last) {
         return first > last ? Optional.empty() : Optional.of(new BlockRange(first, last));
     }
 
+    /** The one that holds a block, if all are cut into ranges of this size from 0 on. */
+    public static BlockRange aligned(long block, long size) {
+        long first = block - Math.floorMod(block, size);
+        return new BlockRange(first, first + Math.min(size - 1, Long.MAX_VALUE - Math.max(first, 0)));
+    }
+
+    /** Both, and what lies between them. */
+    public BlockRange span(BlockRange other) {
+        return new BlockRange(Math.min(first, other.first), Math.max(last, other.last));
+    }
+
     public Optional<BlockRange> within(BlockRange other) {
         return of(Math.max(first, other.first), Math.min(last, other.last));
     }

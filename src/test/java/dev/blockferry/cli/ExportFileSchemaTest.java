@@ -99,7 +99,8 @@ class ExportFileSchemaTest {
         original.path("properties").forEachEntry((name, field) -> {
             ObjectNode property = translated(field);
             // The API documents as text, or without a type, a block that may be a number or a word.
-            if (name.endsWith("_block") && property.path("type").asString("string").equals("string")) {
+            if (name.endsWith("_block")
+                    && property.path("type").asString("string").equals("string")) {
                 property.putArray("type").add("integer").add("string");
             }
             schema.put("additionalProperties", false)

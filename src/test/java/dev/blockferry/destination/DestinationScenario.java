@@ -113,12 +113,16 @@ public abstract class DestinationScenario<F extends DestinationFixture> {
 
     /** Has no rows if {@code first} is above {@code last}, which is the new position. */
     protected Outcome load(Writer writer, Correction correction, long first, long last, String note) {
+        return load(writer, correction, first, last, note, last);
+    }
+
+    protected Outcome load(Writer writer, Correction correction, long first, long last, String note, long position) {
         try (Load load = writer.begin(correction)) {
             if (first <= last) {
                 load.write(notes(first, last, note));
             }
             load.finish();
-            return load.commit(ledger(last), digests(first, last));
+            return load.commit(ledger(position), digests(first, last));
         } catch (BlockferryException e) {
             return new Outcome.Rejected(e.fault());
         }

@@ -15,10 +15,13 @@ import dev.blockferry.destination.Purpose;
 import dev.blockferry.destination.ReorgPolicy;
 import dev.blockferry.destination.StoredBlocks;
 import dev.blockferry.destination.StoredRows;
+import dev.blockferry.destination.TableDesign;
 import dev.blockferry.destination.Target;
 import dev.blockferry.destination.TargetTable;
+import dev.blockferry.destination.Upkeep;
 import dev.blockferry.destination.Writer;
 import dev.blockferry.error.Fault;
+import dev.blockferry.rows.BlockRange;
 import dev.blockferry.source.SourceFile;
 import java.util.List;
 import java.util.Optional;
@@ -114,6 +117,21 @@ public final class FaultyTable implements TargetTable {
     }
 
     @Override
+    public boolean canTake(TableDesign design) {
+        return table.canTake(design);
+    }
+
+    @Override
+    public TableDesign successorDesign(TableDesign wanted) {
+        return table.successorDesign(wanted);
+    }
+
+    @Override
+    public Upkeep upkeep(Layout layout) {
+        return table.upkeep(layout);
+    }
+
+    @Override
     public StoredRows rows(Layout layout) {
         return at(Point.READ).rows(layout);
     }
@@ -194,6 +212,11 @@ public final class FaultyTable implements TargetTable {
         FaultyLoad(Load load) {
             this.load = load;
             mostOpenLoads = Math.max(mostOpenLoads, ++openLoads);
+        }
+
+        @Override
+        public void expect(BlockRange blocks) {
+            load.expect(blocks);
         }
 
         @Override

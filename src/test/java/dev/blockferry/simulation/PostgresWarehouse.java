@@ -1,6 +1,7 @@
 package dev.blockferry.simulation;
 
 import dev.blockferry.destination.Destination;
+import dev.blockferry.destination.TableDesign;
 import dev.blockferry.destination.postgres.PostgresDestination;
 import dev.blockferry.destination.postgres.TestSettings;
 import dev.blockferry.testing.TestPostgres;
@@ -10,6 +11,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A table in a data schema of its own, on real PostgreSQL. */
@@ -23,9 +25,21 @@ public final class PostgresWarehouse implements Warehouse {
 
     private final String schema = "data_" + SCHEMAS.incrementAndGet();
     private final Destination destination = new PostgresDestination(TestSettings.of(DATABASE.url(), schema, "amp"));
+    private final TableDesign design;
     private final Connection connection;
 
     public PostgresWarehouse() {
+        this(TableDesign.PLAIN);
+    }
+
+    /** For odd seeds, with partitions of a few blocks. */
+    static PostgresWarehouse ofSeed(long seed) {
+        return new PostgresWarehouse(
+                new TableDesign(seed % 2 == 0 ? OptionalLong.empty() : OptionalLong.of(3 + seed % 40), List.of()));
+    }
+
+    private PostgresWarehouse(TableDesign design) {
+        this.design = design;
         try {
             connection = DATABASE.connect();
         } catch (SQLException e) {
@@ -42,6 +56,11 @@ public final class PostgresWarehouse implements Warehouse {
         return destination;
     }
 
+    @Override
+    public TableDesign design() {
+        return design;
+    }
+
     public String schema() {
         return schema;
     }
@@ -54,8 +73,8 @@ public final class PostgresWarehouse implements Warehouse {
     public List<Stored> stored() {
         String sql = """
      SELECT _block_num, coalesce((to_jsonb(t) ->> 'value')::int8, %d), to_jsonb(t) ->> '_deleted_at' IS NOT NULL,
-            ctid || '/' || xmin
-     FROM %s t ORDER BY ctid""".formatted(Row.NULL, name());
+            concat_ws('/', tableoid, ctid, xmin)
+     FROM %s t ORDER BY _block_num, ctid""".formatted(Row.NULL, name());
         try (Statement statement = connection.createStatement();
                 ResultSet result = statement.executeQuery(sql)) {
             List<Stored> rows = new ArrayList<>();
@@ -74,6 +93,15 @@ public final class PostgresWarehouse implements Warehouse {
 
     @Override
     public void insert(Row row) {
+        if (design.partitionBlocks().isPresent()) {
+            // A partition of one block, where there is none, which later ones must fit around.
+            execute("""
+                    DO $$ BEGIN
+                      CREATE TABLE %1$s_%2$d (LIKE %1$s);
+                      ALTER TABLE %1$s ATTACH PARTITION %1$s_%2$d FOR VALUES FROM (%3$d) TO (%3$d + 1);
+                    EXCEPTION WHEN invalid_object_definition THEN NULL;
+                    END $$""".formatted(name(), SCHEMAS.incrementAndGet(), row.block()));
+        }
         execute(
                 row.value() == Row.NULL
                         ? "INSERT INTO %s (_block_num) VALUES (%d)".formatted(name(), row.block())
@@ -83,7 +111,7 @@ public final class PostgresWarehouse implements Warehouse {
 
     @Override
     public void delete(Stored row) {
-        execute("DELETE FROM %s WHERE ctid || '/' || xmin = '%s'".formatted(name(), row.identity()));
+        execute("DELETE FROM %s WHERE concat_ws('/', tableoid, ctid, xmin) = '%s'".formatted(name(), row.identity()));
     }
 
     @Override

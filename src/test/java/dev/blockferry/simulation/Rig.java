@@ -4,6 +4,7 @@ import dev.blockferry.destination.Destination;
 import dev.blockferry.destination.Ledger;
 import dev.blockferry.destination.LoggedReorg;
 import dev.blockferry.destination.ReorgPolicy;
+import dev.blockferry.destination.TableDesign;
 import dev.blockferry.destination.Target;
 import dev.blockferry.destination.TargetTable;
 import dev.blockferry.engine.Confirmations;
@@ -62,6 +63,7 @@ public final class Rig {
     public Duration commitInterval = Duration.ZERO;
     public int streams = 1;
     public long maxRowsPerSecond;
+    public TableDesign design;
     public long maxInterval = 100;
     public long sparseRows;
     public long microbatchRows = 1_000_000;
@@ -84,6 +86,7 @@ public final class Rig {
 
     public Rig(Warehouse warehouse) {
         this.warehouse = warehouse;
+        design = warehouse.design();
         table = new FaultyTable(
                 warehouse.table(),
                 point -> faults.test(point),
@@ -118,7 +121,7 @@ public final class Rig {
                         maxReorgDepth),
                 new ExportSpec.Pace(heartbeat, commitInterval, streams, maxRowsPerSecond));
         return new ExportContext(
-                spec,
+                spec.with(design, spec.retention()),
                 sourceTable,
                 table,
                 new Destination.Traits(billedWhileAwake, Duration.ZERO, microbatchRows * Row.BYTES),

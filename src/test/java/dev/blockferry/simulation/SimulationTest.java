@@ -30,7 +30,7 @@ class SimulationTest {
     @Test
     void everyCommitLeavesWhatTheModelExpectsOnPostgres() {
         forEachSeed(ON_POSTGRES, seed -> {
-            try (PostgresWarehouse warehouse = new PostgresWarehouse()) {
+            try (PostgresWarehouse warehouse = PostgresWarehouse.ofSeed(seed)) {
                 new History(seed, warehouse).run(EVENTS);
             }
         });
@@ -57,7 +57,7 @@ class SimulationTest {
     @Test
     void noOperationCostsRowsOnPostgres() {
         forEachSeed(ON_POSTGRES, seed -> {
-            try (PostgresWarehouse warehouse = new PostgresWarehouse()) {
+            try (PostgresWarehouse warehouse = PostgresWarehouse.ofSeed(seed)) {
                 new OperationsHistory(seed, warehouse).run(OPERATIONS);
             }
         });
@@ -70,7 +70,7 @@ class SimulationTest {
 
     @Test
     void filesThatAreMergedPrunedOrLateCostAndDoubleNoRowOnPostgres(@TempDir Path temp) {
-        forEachSeed(ON_POSTGRES / 2, seed -> FilesHistory.run(seed, new PostgresWarehouse(), temp));
+        forEachSeed(ON_POSTGRES / 2, seed -> FilesHistory.run(seed, PostgresWarehouse.ofSeed(seed), temp));
     }
 
     private static void forEachSeed(int count, LongConsumer history) {

@@ -1,6 +1,7 @@
 package dev.blockferry.simulation;
 
 import dev.blockferry.destination.Destination;
+import dev.blockferry.destination.TableDesign;
 import dev.blockferry.destination.Target;
 import dev.blockferry.destination.TargetTable;
 import java.util.List;
@@ -13,6 +14,11 @@ public interface Warehouse extends AutoCloseable {
 
     default TargetTable table() {
         return destination().table(TARGET);
+    }
+
+    /** What its jobs ask for. */
+    default TableDesign design() {
+        return TableDesign.PLAIN;
     }
 
     /** Empty if there is no table. */

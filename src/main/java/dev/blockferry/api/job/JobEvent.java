@@ -10,7 +10,7 @@ public record JobEvent(
         long id,
         Instant createdAt,
         @Schema(example = "REORG", description = """
-                A job status, or TABLE_RETRYING, TABLE_FAILED, TABLE_COMPLETED, TAKEOVER, REORG, SWITCHED, OPERATION, \
+                A job status, or TABLE_RETRYING, TABLE_FAILED, TABLE_COMPLETED, TAKEOVER, REORG, SWITCHED, INDEX, OPERATION, \
                 STOP_FORCED, PROBLEM_BEGAN or PROBLEM_ENDED.""") String eventType,
 
         @Schema(description = "The worker that reported it.") @Nullable

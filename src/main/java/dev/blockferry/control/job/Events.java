@@ -29,6 +29,7 @@ public class Events {
         TAKEOVER,
         REORG,
         SWITCHED,
+        INDEX,
         OPERATION,
         STOP_FORCED,
         PROBLEM_BEGAN,

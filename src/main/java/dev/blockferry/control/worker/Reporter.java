@@ -99,6 +99,12 @@ final class Reporter implements Supervisor, AutoCloseable {
         note(Events.Type.REORG, new Events.Detail(table, message, null, reorg));
     }
 
+    @Override
+    public void indexing(String message) {
+        LOG.info("{}", message);
+        note(Events.Type.INDEX, new Events.Detail(table, message, null, null));
+    }
+
     void stepping() {
         doubt.stepping();
         tracker.stepping();

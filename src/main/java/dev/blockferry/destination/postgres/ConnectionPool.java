@@ -29,6 +29,7 @@ final class ConnectionPool implements AutoCloseable {
     private final PostgresSettings settings;
     private final Semaphore slots;
     private final Semaphore loadSlots;
+    private final Semaphore choreSlots = new Semaphore(1, true);
     private final AtomicInteger claims = new AtomicInteger();
 
     // Guarded by this. The most recently used session is first, so that a surplus ages.
@@ -56,18 +57,12 @@ final class ConnectionPool implements AutoCloseable {
     }
 
     Slot loadSlot() {
-        try {
-            loadSlots.acquire();
-            try {
-                slots.acquire();
-            } catch (InterruptedException e) {
-                loadSlots.release();
-                throw e;
-            }
-        } catch (InterruptedException e) {
-            throw PostgresErrors.interrupted(e);
-        }
-        return new Slot(true);
+        return acquire(List.of(loadSlots, slots));
+    }
+
+    /** One at a time, and in place of a load, because it may be held for hours. */
+    Slot choreSlot() {
+        return acquire(List.of(choreSlots, loadSlots, slots));
     }
 
     /** Does not overtake those who wait. */
@@ -79,7 +74,7 @@ final class ConnectionPool implements AutoCloseable {
             loadSlots.release();
             return Optional.empty();
         }
-        return Optional.of(new Slot(true));
+        return Optional.of(new Slot(List.of(loadSlots, slots)));
     }
 
     void claimOpened() {
@@ -110,7 +105,19 @@ final class ConnectionPool implements AutoCloseable {
         } catch (InterruptedException e) {
             throw PostgresErrors.interrupted(e);
         }
-        return new Slot(false);
+        return new Slot(List.of(slots));
+    }
+
+    private Slot acquire(List<Semaphore> limits) {
+        for (int held = 0; held < limits.size(); held++) {
+            try {
+                limits.get(held).acquire();
+            } catch (InterruptedException e) {
+                limits.subList(0, held).forEach(Semaphore::release);
+                throw PostgresErrors.interrupted(e);
+            }
+        }
+        return new Slot(limits);
     }
 
     private synchronized @Nullable PostgresSession takeIdle() {
@@ -175,15 +182,15 @@ final class ConnectionPool implements AutoCloseable {
 
     /** The right to one connection. Closing it, from any thread, rolls back a transaction that is still open. */
     final class Slot implements AutoCloseable {
-        private final boolean forLoad;
+        private final List<Semaphore> limits;
 
         // Guarded by this.
         private @Nullable PostgresSession session;
         private boolean begun;
         private boolean released;
 
-        private Slot(boolean forLoad) {
-            this.forLoad = forLoad;
+        private Slot(List<Semaphore> limits) {
+            this.limits = limits;
         }
 
         /**
@@ -211,10 +218,7 @@ final class ConnectionPool implements AutoCloseable {
             letGo();
             if (!released) {
                 released = true;
-                slots.release();
-                if (forLoad) {
-                    loadSlots.release();
-                }
+                limits.reversed().forEach(Semaphore::release);
             }
         }
 

@@ -1,6 +1,7 @@
 package dev.blockferry.destination.postgres;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import dev.blockferry.destination.Losses;
 import dev.blockferry.destination.postgres.PostgresShape.Binding;
@@ -13,10 +14,11 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyIn;
 import org.postgresql.util.ServerErrorMessage;
 
-/** One binary COPY into a table. */
+/** One transaction's rows for a table, in binary COPY. */
 final class CopyStream {
     /** The signature, no flags and no extension. */
     static final byte[] HEADER = "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(ISO_8859_1);
@@ -30,9 +32,12 @@ final class CopyStream {
 
     private final PostgresSession session;
     private final List<PostgresColumn> columns;
-    private final CopyIn copy;
+    private final String statement;
     private final CopyBuffer buffer = new CopyBuffer();
+    private @Nullable CopyIn copy;
     private boolean ended;
+    private long stored;
+    private long rowsBeforeCopy;
 
     // The server names a refused row by its number. Each run of rows of one block has its first number here.
     private long[] runStarts = new long[16];
@@ -43,16 +48,20 @@ final class CopyStream {
     private long lowest = Long.MAX_VALUE;
     private long highest = Long.MIN_VALUE;
 
-    CopyStream(PostgresSession session, Binding binding) throws SQLException {
+    CopyStream(PostgresSession session, Binding binding) {
         this.session = session;
         columns = binding.columns();
         String names =
                 Identifiers.quoteAll(columns.stream().map(PostgresColumn::name).toList());
-        copy = session.copy().copyIn("COPY " + binding.table() + " (" + names + ") FROM STDIN (FORMAT binary)");
-        buffer.put(HEADER);
+        statement = "COPY " + binding.table() + " (" + names + ") FROM STDIN (FORMAT binary)";
     }
 
     void write(VectorSchemaRoot batch) throws SQLException {
+        if (copy == null) {
+            copy = session.copy().copyIn(statement);
+            rowsBeforeCopy = rows;
+            buffer.put(HEADER);
+        }
         RowEncoder encoder = new RowEncoder(columns, batch);
         int fields = columns.size();
         for (int row = 0; row < batch.getRowCount(); row++) {
@@ -62,7 +71,7 @@ final class CopyStream {
                 stream(encoder, row);
             }
             if (buffer.size() >= SEND_AT) {
-                session.send(copy, buffer, false);
+                session.send(requireNonNull(copy), buffer, false);
             }
         }
     }
@@ -73,9 +82,19 @@ final class CopyStream {
             return false;
         }
         ended = true;
-        buffer.putShort(END_OF_ROWS);
-        session.send(copy, buffer, true);
-        return copy.endCopy() < rows;
+        pause();
+        return stored < rows;
+    }
+
+    /** Ends the running COPY. The next rows begin another, which sees the table as it is by then. */
+    void pause() throws SQLException {
+        CopyIn running = copy;
+        if (running != null) {
+            buffer.putShort(END_OF_ROWS);
+            session.send(running, buffer, true);
+            stored += running.endCopy();
+            copy = null;
+        }
     }
 
     long rows() {
@@ -97,7 +116,7 @@ final class CopyStream {
         Matcher context =
                 CONTEXT.matcher(error.map(ServerErrorMessage::getWhere).orElse(""));
         boolean located = context.find();
-        long row = located ? Long.parseLong(context.group(1)) - 1 : Long.MAX_VALUE;
+        long row = located ? rowsBeforeCopy + Long.parseLong(context.group(1)) - 1 : Long.MAX_VALUE;
         String place = row < trackedRows ? "block " + blockOf(row) : "a row of blocks " + lowest + " to " + highest;
         String column = error.map(ServerErrorMessage::getColumn).orElse(located ? context.group(2) : null);
         return PostgresErrors.unfit(
@@ -105,7 +124,7 @@ final class CopyStream {
     }
 
     private void stream(RowEncoder encoder, int row) throws SQLException {
-        session.send(copy, buffer, false);
+        session.send(requireNonNull(copy), buffer, false);
         try {
             encoder.stream(row, this::send, buffer);
         } catch (SendFailed e) {
@@ -115,7 +134,7 @@ final class CopyStream {
 
     private void send(CopyBuffer piece) {
         try {
-            session.send(copy, piece, false);
+            session.send(requireNonNull(copy), piece, false);
         } catch (SQLException e) {
             throw new SendFailed(e);
         }

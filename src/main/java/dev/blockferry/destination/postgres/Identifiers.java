@@ -2,6 +2,8 @@ package dev.blockferry.destination.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -24,6 +26,13 @@ final class Identifiers {
             return Optional.of("is longer than the " + MAX_BYTES + " bytes that PostgreSQL keeps of a name");
         }
         return Optional.empty();
+    }
+
+    /** As much of the stem as leaves room for the suffix, and the suffix. */
+    static String fitted(String stem, String suffix) {
+        CharBuffer rest = CharBuffer.wrap(stem);
+        UTF_8.newEncoder().encode(rest, ByteBuffer.allocate(MAX_BYTES - suffix.getBytes(UTF_8).length), true);
+        return stem.substring(0, rest.position()) + suffix;
     }
 
     static String quote(String name) {

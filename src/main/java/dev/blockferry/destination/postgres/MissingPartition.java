@@ -2,6 +2,7 @@ package dev.blockferry.destination.postgres;
 
 import dev.blockferry.error.Fault;
 import java.time.Duration;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Remembers that a load failed for want of a partition, so that its rows are not sent again until there may be one. */
@@ -13,16 +14,14 @@ final class MissingPartition {
 
     private volatile @Nullable Failure last;
 
-    void failed(String partitions, Fault fault) {
-        last = new Failure(partitions, fault, System.nanoTime());
-    }
-
-    void refuseIfUnchanged(String partitions) {
+    /** Refuses while the partitions are as they were at a failure. Returns what to tell of the next. */
+    Consumer<Fault> watch(String partitions) {
         Failure failure = last;
         if (failure != null
                 && failure.partitions.equals(partitions)
                 && System.nanoTime() - failure.nanos < REMEMBERED_FOR.toNanos()) {
             throw failure.fault.exception();
         }
+        return fault -> last = new Failure(partitions, fault, System.nanoTime());
     }
 }

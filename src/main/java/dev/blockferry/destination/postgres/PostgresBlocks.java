@@ -28,6 +28,10 @@ record PostgresBlocks(Database database, Relation table, String live, boolean in
     }
 
     static Optional<BlockRange> extent(PostgresSession session, Relation table, String live) throws SQLException {
+        if (table.partitionMark().isPresent()) {
+            // One that is being loaded has no index. With scans off, its penalty would drown all other costs.
+            session.execute(Script.of("SELECT set_config('enable_seqscan', 'on', true)"));
+        }
         return session.patiently(_ -> session.first(
                 row -> new BlockRange(row.getLong(1), row.getLong(2)),
                 "SELECT * FROM (SELECT min(_block_num) AS low, max(_block_num) FROM %s WHERE %s) e WHERE low IS NOT NULL"

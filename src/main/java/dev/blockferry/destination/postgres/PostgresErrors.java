@@ -113,6 +113,8 @@ final class PostgresErrors {
             case "25006" -> "The server is read-only; the export goes on once it takes writes.";
             case "55P03", "40P01" -> "Another session holds a lock on the table or its state; see pg_stat_activity.";
             case "53100" -> "Free some disk space on the server.";
+            case "53200" ->
+                "If the table has thousands of partitions, raise the server's max_locks_per_transaction; else see its log.";
             case "42P01", "42703", "3F000" -> "The table or its state was changed; the next attempt checks them again.";
             default -> "See the server's log (SQLSTATE " + e.getSQLState() + ").";
         };

@@ -85,26 +85,27 @@ record PostgresFence(StateRows state) {
      * Keeps a load that is already fenced from taking locks, and one whose table was changed by hand from building on it.
      * It locks the table against TRUNCATE until the commit. Loads ahead of it may still raise the sequence.
      */
-    void requireToken(Script script, Expected expected) {
-        script.add(
-                FAIL_UNLESS_ONE_ROW + " FROM " + table() + " t WHERE id = ? AND token = ? AND " + isUsable(expected),
-                expected.tableId(),
-                expected.token());
+    Script requireUsable(Script script, Expected expected, String hasNewestRows) {
+        return require(script, expected, isUsable(expected, hasNewestRows));
     }
 
-    boolean isCurrent(PostgresSession session, Expected expected) throws SQLException {
+    void requireToken(Script script, Expected expected) {
+        require(script, expected, "true");
+    }
+
+    boolean isCurrent(PostgresSession session, Expected expected, NewestRows newest) throws SQLException {
         return Relation.find(
                                 session,
                                 state.settings().dataSchema(),
                                 state.target().table())
                         .isPresent()
-                && session.ask(
-                        "SELECT true FROM " + table() + " t WHERE " + matches(expected) + " AND " + isUsable(expected));
+                && session.ask("SELECT true FROM " + table() + " t WHERE " + matches(expected) + " AND "
+                        + isUsable(expected, newest.now(session)));
     }
 
-    boolean hasLostNewestRows(PostgresSession session) throws SQLException {
+    boolean hasLostNewestRows(PostgresSession session, NewestRows newest) throws SQLException {
         return session.ask(
-                "SELECT has_rows AND NOT " + hasNewestRows() + " FROM " + table() + " t WHERE " + StateRows.KEY,
+                "SELECT has_rows AND NOT " + newest.now(session) + " FROM " + table() + " t WHERE " + StateRows.KEY,
                 state.key());
     }
 
@@ -117,9 +118,9 @@ record PostgresFence(StateRows state) {
                 """.formatted(table(), wroteNewestRows, matches(expected), FAIL_UNLESS_ONE_ROW), ledger.toJson());
     }
 
-    /** Once the digests are recorded. Rows below the floor may be about to go, so they do not count. */
-    void lookForNewestRows(Script script, long tableId, long floor) {
-        script.add("UPDATE " + table() + " t SET has_rows = " + hasNewestRows(floor) + " WHERE id = ?", tableId);
+    /** Once the digests are recorded. */
+    void lookForNewestRows(Script script, long tableId, String hasNewestRows) {
+        script.add("UPDATE " + table() + " t SET has_rows = " + hasNewestRows + " WHERE id = ?", tableId);
     }
 
     private Script update(Script script, String column, Object value) {
@@ -130,23 +131,16 @@ record PostgresFence(StateRows state) {
                 state.target().table());
     }
 
-    private String isUsable(Expected expected) {
+    private Script require(Script script, Expected expected, String condition) {
+        return script.add(
+                FAIL_UNLESS_ONE_ROW + " FROM " + table() + " t WHERE id = ? AND token = ? AND " + condition,
+                expected.tableId(),
+                expected.token());
+    }
+
+    private static String isUsable(Expected expected, String hasNewestRows) {
         String visible = "NOT row_security_active(" + expected.relation() + "::oid)";
-        return expected.repairing() ? visible : visible + " AND (NOT t.has_rows OR " + hasNewestRows() + ")";
-    }
-
-    private String hasNewestRows() {
-        return hasNewestRows(0);
-    }
-
-    /** Looks upwards, since the top of the index may be full of other loads' uncommitted rows. */
-    private String hasNewestRows(long floor) {
-        return """
-                ((SELECT min(d._block_num) FROM %s d WHERE d._block_num >=
-                  (SELECT greatest(max(block_number), %d) FROM %s WHERE table_id = t.id)) IS NOT NULL)""".formatted(
-                Identifiers.quote(state.settings().dataSchema(), state.target().table()),
-                floor,
-                state.name(StateSchema.DIGESTS));
+        return expected.repairing() ? visible : visible + " AND (NOT t.has_rows OR " + hasNewestRows + ")";
     }
 
     private String matches(Expected expected) {

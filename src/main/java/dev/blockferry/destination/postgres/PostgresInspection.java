@@ -45,6 +45,16 @@ record PostgresInspection(
         return found;
     }
 
+    /** Ends the loads of earlier writers, and reads what they left. Does not disturb another owner's. */
+    static PostgresInspection excludingWriters(PostgresSession session, StateRows state) throws SQLException {
+        if (read(session, state).schema().has(StateSchema.TABLES)) {
+            Locks.endLoads(
+                    session, state.settings().dataSchema(), state.target().table());
+            state.fence().lock(session);
+        }
+        return read(session, state);
+    }
+
     Owner owner() {
         return Owner.of(state.target(), state.settings().stateSchema());
     }
@@ -116,7 +126,8 @@ record PostgresInspection(
     public Agreement.Newest newestRows(ReorgPolicy policy) throws SQLException {
         String live = PostgresBlocks.live(session, existingTable(), policy);
         return new Agreement.Newest(
-                session.patiently(state.fence()::hasLostNewestRows),
+                session.patiently(
+                        _ -> state.fence().hasLostNewestRows(session, new NewestRows(state, existingTable()))),
                 PostgresBlocks.extent(session, existingTable(), live)
                         .map(BlockRange::last)
                         .orElse(-1L));

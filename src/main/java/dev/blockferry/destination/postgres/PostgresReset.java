@@ -49,7 +49,7 @@ record PostgresReset(PostgresSession session, PostgresInspection inspection) {
         if (check()) {
             Relation table = inspection.existingTable();
             Readers.awaitGap(session, table);
-            session.execute(Script.of("TRUNCATE " + table.sql()));
+            session.executePatiently(Script.of("TRUNCATE " + table.sql()));
         }
         session.execute(inspection.state().forget(inspection.schema()));
     }
@@ -60,7 +60,7 @@ record PostgresReset(PostgresSession session, PostgresInspection inspection) {
             Readers.awaitGapToDrop(session, table);
             Script drops = new Script();
             PostgresShape.liveView(session, table).ifPresent(view -> drops.add("DROP VIEW " + view.sql()));
-            session.execute(drops.add("DROP TABLE " + table.sql()));
+            session.executePatiently(drops.add("DROP TABLE " + table.sql()));
         }
         session.execute(inspection.state().forget(inspection.schema()));
     }

@@ -19,14 +19,20 @@ record PostgresRetirement(PostgresSession session, Relation table, Binding bindi
             case Effects.Keep _ -> 0;
             case Effects.Delete(BlockRange blocks) -> delete(_ -> retire("DELETE FROM %s", blocks));
             case Effects.Flag(BlockRange blocks) -> retire("UPDATE %s SET _deleted_at = now()", blocks);
-            case Effects.Expire(BlockRange blocks) -> delete(_ -> expire(blocks));
+            case Effects.Expire(BlockRange blocks) -> expire(blocks);
             case Effects.DeleteCopies(Correction.Trim trim) ->
                 delete(_ -> ((PostgresRows) trim.rows()).trim(session, trim.blocks(), trim.keep()));
         };
     }
 
+    /** Rows that go with their partitions are not counted. */
     private long expire(BlockRange blocks) throws SQLException {
-        return change("DELETE FROM %s", "_block_num BETWEEN " + blocks.first() + " AND " + blocks.last());
+        long dropped = ExpiredPartitions.declare(session, table, blocks.last());
+        long first =
+                dropped > blocks.first() && !UserObjects.watchesDeletions(session, table) ? dropped : blocks.first();
+        return first > blocks.last()
+                ? 0
+                : delete(_ -> change("DELETE FROM %s", "_block_num BETWEEN " + first + " AND " + blocks.last()));
     }
 
     private long retire(String statement, BlockRange blocks) throws SQLException {

@@ -110,6 +110,31 @@ final class PostgresSession {
         }
     }
 
+    void executeVerbatimPatiently(String sql) throws SQLException {
+        patiently(_ -> {
+            executeVerbatim(sql);
+            return 0L;
+        });
+    }
+
+    int serverVersion() throws SQLException {
+        return connection.getMetaData().getDatabaseMajorVersion();
+    }
+
+    /** False behind a pooler, which makes up the process id that it tells its clients. */
+    boolean isDirect() throws SQLException {
+        return ask("SELECT pg_backend_pid() = ?", connection.getBackendPID());
+    }
+
+    /** Asks the server, over another connection, to end the running statement. */
+    void cancel() {
+        try {
+            connection.getQueryExecutor().sendQueryCancel();
+        } catch (SQLException _) {
+            // The statement then runs to its end.
+        }
+    }
+
     /** Runs a query from the catalog, and returns the type of each of its columns. */
     List<String> columnTypes(String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {

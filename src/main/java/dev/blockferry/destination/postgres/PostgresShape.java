@@ -35,6 +35,7 @@ final class PostgresShape {
     private final String sql;
     private final List<Field> fields;
     private final boolean softDelete;
+    private final boolean wantsPartitions;
     private final ColumnFit fit;
 
     /**
@@ -56,6 +57,7 @@ final class PostgresShape {
         sql = Identifiers.quote(schema, table);
         fields = layout.schema().getFields();
         softDelete = layout.policy() == ReorgPolicy.SOFT_DELETE;
+        wantsPartitions = layout.design().partitionBlocks().isPresent();
         fit = new ColumnFit(
                 schema + "." + table,
                 layout,
@@ -97,7 +99,7 @@ final class PostgresShape {
         return new Binding(sql, columns, flag != null && flag.holdsDeletionTime());
     }
 
-    List<String> createDdl(PostgresSession session) throws SQLException {
+    List<String> createDdl(PostgresSession session, boolean partitioned) throws SQLException {
         boolean lz4 = hasLz4(session);
         List<String> columns = new ArrayList<>();
         fields.forEach(field -> columns.add(definition(field, lz4)));
@@ -105,8 +107,11 @@ final class PostgresShape {
             columns.add(DELETED_AT + " timestamptz");
         }
         List<String> ddl = new ArrayList<>();
-        ddl.add("CREATE TABLE " + sql + " (\n  " + String.join(",\n  ", columns) + ")");
-        ddl.add(indexDdl());
+        String create = "CREATE TABLE " + sql + " (\n  " + String.join(",\n  ", columns) + ")";
+        ddl.addAll(
+                partitioned
+                        ? List.of(create + " PARTITION BY RANGE (" + Blocks.COLUMN + ")")
+                        : List.of(create, blockIndexDdl(sql)));
         ddl.add(replicaIdentityDdl(sql));
         ddl.addAll(liveViewDdl(
                 session, Optional.empty(), fields.stream().map(Field::getName).toList()));
@@ -120,7 +125,7 @@ final class PostgresShape {
         List<String> ddl = new ArrayList<>();
         // The index takes long, so it comes before the statements that lock readers out.
         if (!existing.hasBlockIndex(session)) {
-            ddl.add(indexDdl());
+            ddl.add(blockIndexDdl(sql));
         }
         if (softDelete && !names.contains(DELETED_AT)) {
             ddl.add("ALTER TABLE " + sql + " ADD COLUMN " + DELETED_AT + " timestamptz");
@@ -197,6 +202,10 @@ final class PostgresShape {
         return storedColumns;
     }
 
+    boolean wantsPartitions() {
+        return wantsPartitions;
+    }
+
     boolean softDeletes() {
         return softDelete;
     }
@@ -240,11 +249,11 @@ final class PostgresShape {
      * A B-tree, though BRIN loads faster: BRIN finds nothing quickly in pages that are not summarised yet, summarising
      * waits for vacuum, and its ranges widen for good once freed space is reused. PostgreSQL picks a free name.
      */
-    private String indexDdl() {
-        return "CREATE INDEX ON " + sql + " (" + Blocks.COLUMN + ")";
+    static String blockIndexDdl(String relation) {
+        return "CREATE INDEX ON " + relation + " (" + Blocks.COLUMN + ")";
     }
 
-    private static String replicaIdentityDdl(String relation) {
+    static String replicaIdentityDdl(String relation) {
         return "ALTER TABLE " + relation + " REPLICA IDENTITY FULL";
     }
 

@@ -37,6 +37,13 @@ final class PostgresSwitch {
         DependentObjects.Copies copies =
                 new DependentObjects(session, old.existingTable(), rebuilt).indexesAndConstraints();
         run(copies.builds());
+        List<String> partitions = Partitions.of(session, rebuilt).stream()
+                .flatMap(all -> all.byFirstBlock().values().stream())
+                .map(partition -> partition.relation().sql())
+                .toList();
+        run(PartitionMaker.restrictions(session, old.existingTable(), partitions).stream()
+                .map(sql -> new Step("the owner and the grants", sql))
+                .toList());
         return copies;
     }
 
@@ -66,8 +73,9 @@ final class PostgresSwitch {
         }
         steps.add(new Step(
                 "the comment",
-                "COMMENT ON TABLE " + rebuilt.sql() + " IS "
-                        + Identifiers.literal(OwnerComment.with(old.owner(), table.comment()))));
+                Relation.commentDdl(
+                        rebuilt.sql(),
+                        PartitionMark.with(rebuilt.partitionMark(), OwnerComment.with(old.owner(), table.comment())))));
         List<Step> drops = new ArrayList<>();
         for (Relation relation : replaced) {
             String aside = temporaryName();

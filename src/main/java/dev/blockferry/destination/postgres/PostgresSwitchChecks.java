@@ -65,9 +65,7 @@ final class PostgresSwitchChecks {
         List<String> obstacles = new ArrayList<>(attachments());
         obstacles.addAll(dependents(replaced));
         obstacles.addAll(usersColumns());
-        if (table.isPartitioned() && rebuilt.filter(Relation::isPartitioned).isEmpty()) {
-            obstacles.add("its partitioning (make " + rebuiltName + " as a partitioned table before the rebuild)");
-        }
+        obstacles.addAll(partitioning());
         views.stream().filter(View::materialized).forEach(view -> obstacles.add("materialized view " + view.name()));
         List<View> plain = views.stream().filter(view -> !view.materialized()).toList();
         List<String> grants = new ArrayList<>(Grants.toOwn(session, table.schema(), List.of(table.name())));
@@ -98,6 +96,25 @@ final class PostgresSwitchChecks {
                     .append(Grants.advice(grants));
         }
         return new BlockferryException(DestinationError.SWITCH_REFUSED, message.toString());
+    }
+
+    private List<String> partitioning() throws SQLException {
+        if (shape.wantsPartitions()) {
+            return session.strings("""
+                    SELECT format('index %s (it is unique or excludes rows, and partitions need _block_num in it for that)',
+                      indexrelid::regclass)
+                    FROM pg_index i WHERE indrelid = ?::oid AND (indisunique OR indisexclusion) AND NOT EXISTS (
+                      SELECT FROM pg_attribute WHERE attrelid = indrelid AND attname = '_block_num'
+                        AND attnum = ANY ((indkey::int2[])[:indnkeyatts - 1]))
+                    ORDER BY 1
+                    """, table.oid());
+        }
+        boolean kept = table.partitionMark().isPresent()
+                || rebuilt.filter(Relation::isPartitioned).isPresent();
+        return table.isPartitioned() && !kept
+                ? List.of("its partitioning (set partition_blocks, or make " + rebuiltName
+                        + " as a partitioned table before the rebuild)")
+                : List.of();
     }
 
     /** What would go with the old table in silence. The subscribers of a publication would keep the old rows. */

@@ -10,23 +10,27 @@ import dev.blockferry.destination.Purpose;
 import dev.blockferry.destination.ReorgPolicy;
 import dev.blockferry.destination.StoredBlocks;
 import dev.blockferry.destination.StoredRows;
+import dev.blockferry.destination.TableDesign;
 import dev.blockferry.destination.Target;
 import dev.blockferry.destination.TargetTable;
+import dev.blockferry.destination.Upkeep;
 import dev.blockferry.destination.Writer;
-import dev.blockferry.destination.postgres.Relation.StoredColumn;
 import dev.blockferry.destination.protocol.Agreement;
 import dev.blockferry.destination.protocol.Change;
-import dev.blockferry.destination.protocol.ColumnFit;
 import dev.blockferry.destination.protocol.Owner;
 import dev.blockferry.destination.protocol.Roster;
 import dev.blockferry.error.BlockferryException;
+import dev.blockferry.error.Fault;
+import dev.blockferry.rows.BlockRange;
 import dev.blockferry.rows.Blocks;
 import dev.blockferry.source.SourceFile;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 
 /** Each method is one transaction, DDL included, so a refusal or a crash leaves nothing behind. */
 final class PostgresTable implements TargetTable {
@@ -50,7 +54,7 @@ final class PostgresTable implements TargetTable {
 
     @Override
     public Ddl rehearse(Layout layout, Purpose purpose) {
-        PostgresShape shape = shape(layout);
+        shape(layout);
         return database.read(session -> {
             requireGrants(
                     Grants.onSchema(session, settings.dataSchema(), false),
@@ -60,14 +64,18 @@ final class PostgresTable implements TargetTable {
                             session, settings.dataSchema(), List.of(target.table()), privileges(layout.policy())));
             PostgresInspection inspection = inspect(session);
             inspection.requireAgreement(purpose);
-
-            List<String> ofTable = tableDdl(session, inspection, shape, purpose);
-            if (!ofTable.isEmpty()) {
+            TableDdl ddl = new TableDdl(inspection, layout, purpose);
+            List<String> ofTable = new ArrayList<>(ddl.statements());
+            boolean partitioned = ddl.makesPartitions();
+            if (purpose != Purpose.REPAIR) {
+                ofTable.addAll(new Indexes(settings.dataSchema(), target.table(), layout).ddl(session, partitioned));
+            }
+            if (partitioned || !ofTable.isEmpty()) {
                 requireGrants(
                         Grants.onSchema(
                                 session,
                                 settings.dataSchema(),
-                                ofTable.stream().anyMatch(sql -> sql.startsWith("CREATE"))),
+                                partitioned || ofTable.stream().anyMatch(sql -> sql.startsWith("CREATE"))),
                         Grants.toOwn(session, settings.dataSchema(), List.of(target.table())));
             }
             return inspection.schema().missingDdl(session, layout).plusTable(ofTable);
@@ -89,19 +97,15 @@ final class PostgresTable implements TargetTable {
             inspection.requireAgreement(purpose);
             session.execute(new Script()
                     .addAll(inspection.schema().missingDdl(session, layout).statements()));
-            for (String ddl : tableDdl(session, inspection, shape, purpose)) {
-                if (inspection.table().isPresent() && locksReadersOut(ddl)) {
-                    Readers.awaitGap(session, inspection.table().get());
-                }
-                session.patiently(_ -> {
-                    session.executeVerbatim(ddl);
-                    return 0L;
-                });
-            }
+            new TableDdl(inspection, layout, purpose).run();
             Relation table = Relation.find(session, settings.dataSchema(), target.table())
                     .orElseThrow();
-            String partitions = UserObjects.partitions(session, table);
-            missingPartition.refuseIfUnchanged(partitions);
+            if (purpose == Purpose.REPAIR || !inspection.hasPosition()) {
+                ExpiredPartitions.dropIfUnread(session, table);
+            }
+            Optional<Partitions> partitions = Partitions.of(session, table);
+            Consumer<Fault> onMissingPartition =
+                    partitions.isPresent() ? _ -> {} : missingPartition.watch(UserObjects.partitions(session, table));
             if (!inspection.hasPosition()) {
                 Script afresh = state.forget(StateSchema.inspect(session, settings));
                 Change.ofClaim(inspection.hasPosition(), inspection.hasLedger(), layout.membership())
@@ -117,7 +121,8 @@ final class PostgresTable implements TargetTable {
                     inspection.ledger(),
                     state.fence().claim(session, layout, table.oid(), inspection.hasPosition(), purpose),
                     UserObjects.allowsParallelLoads(session, table),
-                    fault -> missingPartition.failed(partitions, fault));
+                    partitions,
+                    onMissingPartition);
         });
         if (hasOldView.get()) {
             PostgresCompleteBlocks.upgrade(database);
@@ -172,6 +177,41 @@ final class PostgresTable implements TargetTable {
     }
 
     @Override
+    public Optional<BlockRange> partitionAt(long block) {
+        return database.read(session -> {
+            Optional<Partitions> partitions = Partitions.of(session, settings.dataSchema(), target.table());
+            return partitions.isPresent()
+                            && UserObjects.watchesDeletions(
+                                    session, partitions.get().table())
+                    ? Optional.empty()
+                    : partitions.map(found -> found.rangeAt(block));
+        });
+    }
+
+    @Override
+    public boolean canTake(TableDesign design) {
+        return design.partitionBlocks().isEmpty()
+                || database.read(session ->
+                        Partitions.canBeMade(session, inspect(session).existingTable()));
+    }
+
+    @Override
+    public TableDesign successorDesign(TableDesign wanted) {
+        return partitionMark()
+                .filter(_ -> wanted.partitionBlocks().isEmpty())
+                .map(mark -> new TableDesign(OptionalLong.of(mark.blocks()), wanted.indexes()))
+                .orElse(wanted);
+    }
+
+    @Override
+    public Upkeep upkeep(Layout layout) {
+        Optional<PartitionMark> mark = partitionMark();
+        return mark.isEmpty() && layout.design().indexes().isEmpty()
+                ? Upkeep.NONE
+                : new PostgresUpkeep(database, target, layout, mark);
+    }
+
+    @Override
     public StoredRows rows(Layout layout) {
         PostgresShape shape = shape(layout);
         return database.read(session -> {
@@ -213,7 +253,9 @@ final class PostgresTable implements TargetTable {
             permit.run();
             PostgresInspection inspection = exclude(session);
             PostgresReset reset = new PostgresReset(session, inspection);
-            if (inspection.isMarked() && inspection.existingTable().isPartitioned()) {
+            if (inspection.isMarked()
+                    && inspection.existingTable().isPartitioned()
+                    && inspection.existingTable().partitionMark().isEmpty()) {
                 reset.empty();
             } else {
                 reset.drop();
@@ -224,57 +266,26 @@ final class PostgresTable implements TargetTable {
 
     @Override
     public List<String> rehearseSwitch(Target rebuilt, Layout layout) {
-        PostgresShape shape = shape(layout);
-        return database.read(
-                session -> new PostgresSwitchChecks(session, inspect(session), shape, rebuilt.table()).run());
+        return rebuild(rebuilt, layout).rehearse();
     }
 
     @Override
     public void prepareSwitch(Target rebuilt, Layout layout) {
-        PostgresTable successor = new PostgresTable(database, rebuilt);
-        successor.change(session -> {
-            PostgresSwitch next = new PostgresSwitch(
-                    session, inspect(session), successor.exclude(session).existingTable(), target.table());
-            return session.patiently(_ -> next.prepare());
-        });
-        // Only the server knows everything that stands in the way, so the switch is made once and taken back.
-        database.change(List.of(target.table(), rebuilt.table()), session -> {
-            session.execute(Script.of("SAVEPOINT rehearsal"));
-            switchTo(session, successor, layout);
-            return session.execute(Script.of("ROLLBACK TO rehearsal"));
-        });
+        rebuild(rebuilt, layout).prepare();
     }
 
     @Override
     public void replaceWith(Target rebuilt, Layout layout, Runnable permit) {
-        PostgresTable successor = new PostgresTable(database, rebuilt);
-        database.change(List.of(target.table(), rebuilt.table()), session -> {
-            PostgresInspection found = successor.inspect(session);
-            if (found.table().isEmpty() && !found.hasPosition()) {
-                return 0L;
-            }
-            permit.run();
-            Optional<Roster> roster = state.completeBlocks().dueRoster(session, found.schema(), layout);
-            // An earlier release may have loaded the rebuilt table.
-            StateSchema.complete(session, settings);
-            switchTo(session, successor, layout);
-            session.execute(state.changes().log(state.takeOver(session, successor.state, layout), Change.REBUILD));
-            state.completeBlocks().enrol(session, roster);
-            return 0L;
-        });
+        rebuild(rebuilt, layout).replace(permit);
     }
 
-    private void switchTo(PostgresSession session, PostgresTable successor, Layout layout) throws SQLException {
-        PostgresShape shape = shape(layout);
-        PostgresInspection old = exclude(session);
-        PostgresInspection fresh = successor.exclude(session);
-        fresh.requireAgreement(Purpose.EXPORT);
-        Relation table = fresh.existingTable();
-        shape.bind(table.columns(session));
-        session.patiently(_ -> {
-            new PostgresSwitch(session, old, table, target.table()).run(shape);
-            return 0L;
-        });
+    private PostgresRebuild rebuild(Target rebuilt, Layout layout) {
+        return new PostgresRebuild(database, state, new StateRows(settings, rebuilt), layout);
+    }
+
+    private Optional<PartitionMark> partitionMark() {
+        return database.read(session ->
+                Relation.find(session, settings.dataSchema(), target.table()).flatMap(Relation::partitionMark));
     }
 
     /** The tables that this export has made for rebuilds of this one. */
@@ -301,44 +312,6 @@ final class PostgresTable implements TargetTable {
         }
         UserObjects.refuseRowSecurity(session, table);
         return table;
-    }
-
-    /** Ends the loads of earlier writers, and reads what they left. Does not disturb another owner's. */
-    private PostgresInspection exclude(PostgresSession session) throws SQLException {
-        if (inspect(session).schema().has(StateSchema.TABLES)) {
-            Locks.endLoads(session, settings.dataSchema(), target.table());
-            state.fence().lock(session);
-        }
-        return inspect(session);
-    }
-
-    /** For a table that agrees with its state, so that one without a position is empty unless it is being adopted. */
-    private List<String> tableDdl(
-            PostgresSession session, PostgresInspection inspection, PostgresShape shape, Purpose purpose)
-            throws SQLException {
-        List<String> ddl = new ArrayList<>();
-        Relation table = inspection.table().orElse(null);
-        if (table == null) {
-            ddl.addAll(shape.createDdl(session));
-        } else {
-            List<StoredColumn> storedColumns = table.columns(session);
-            if (ColumnFit.mayAlter(purpose, inspection.hasPosition(), inspection.isMarked())) {
-                PostgresShape.Alteration alteration = shape.alter(session, table, storedColumns, inspection.ledger());
-                ddl.addAll(alteration.ddl());
-                storedColumns = alteration.storedColumns();
-            }
-            shape.bind(storedColumns);
-            ddl.addAll(shape.completeDdl(session, table, storedColumns));
-        }
-        if (!inspection.isMarked()) {
-            ddl.add("COMMENT ON TABLE " + Identifiers.quote(settings.dataSchema(), target.table()) + " IS "
-                    + Identifiers.literal(OwnerComment.with(inspection.owner(), table == null ? "" : table.comment())));
-        }
-        return ddl;
-    }
-
-    private static boolean locksReadersOut(String ddl) {
-        return !ddl.startsWith("CREATE INDEX") && !ddl.startsWith("COMMENT");
     }
 
     private static String[] privileges(ReorgPolicy policy) {
@@ -372,6 +345,10 @@ final class PostgresTable implements TargetTable {
 
     private PostgresInspection inspect(PostgresSession session) throws SQLException {
         return PostgresInspection.read(session, state);
+    }
+
+    private PostgresInspection exclude(PostgresSession session) throws SQLException {
+        return PostgresInspection.excludingWriters(session, state);
     }
 
     private PostgresShape shape(Layout layout) {

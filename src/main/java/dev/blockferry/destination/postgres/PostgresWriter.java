@@ -35,7 +35,9 @@ final class PostgresWriter implements Writer {
     private final StateRows state;
     private final Claim claim;
     private final CommitOrder order = new CommitOrder();
+    private final Optional<PartitionSupply> supply;
     private volatile PostgresFence.Expected expected;
+    private @Nullable CopyLoad last;
     private boolean closed;
 
     /** @param onMissingPartition told of a load that failed for want of one */
@@ -46,6 +48,7 @@ final class PostgresWriter implements Writer {
             Optional<Ledger> ledger,
             PostgresFence.Expected expected,
             boolean parallel,
+            Optional<Partitions> partitions,
             Consumer<Fault> onMissingPartition) {}
 
     PostgresWriter(Database database, StateRows state, Claim claim) {
@@ -53,6 +56,11 @@ final class PostgresWriter implements Writer {
         this.state = state;
         this.claim = claim;
         expected = claim.expected();
+        supply = claim.partitions()
+                .map(known -> new PartitionSupply(
+                        new PartitionMaker(database, state.target()),
+                        known,
+                        script -> state.fence().requireToken(script, claim.expected())));
         database.pool().claimOpened();
     }
 
@@ -68,7 +76,7 @@ final class PostgresWriter implements Writer {
 
     @Override
     public Optional<Load> tryBeginNext() {
-        return claim.parallel()
+        return claim.parallel() && (last == null || order.openLoads().isEmpty() || last.allowsNext())
                 ? database.pool().tryLoadSlot().map(slot -> enqueue(slot, Correction.NONE))
                 : Optional.empty();
     }
@@ -78,7 +86,7 @@ final class PostgresWriter implements Writer {
         return database.read(session -> {
             StateSchema schema = StateSchema.inspect(session, database.settings());
             return schema.present().containsAll(List.of(StateSchema.TABLES, StateSchema.POSITIONS, StateSchema.DIGESTS))
-                    && state.fence().isCurrent(session, expected);
+                    && state.fence().isCurrent(session, expected, newestRows());
         });
     }
 
@@ -91,14 +99,20 @@ final class PostgresWriter implements Writer {
         }
     }
 
+    private NewestRows newestRows() {
+        return new NewestRows(state, claim.table());
+    }
+
     private Load enqueue(Slot slot, Correction correction) {
-        return order.add(correction, new CopyLoad(slot, correction));
+        last = new CopyLoad(slot, correction);
+        return order.add(correction, last);
     }
 
     private final class CopyLoad implements Load {
         private final Slot slot;
         private final Correction correction;
         private final Effects effects;
+        private final Optional<PartitionSupply.Share> partitions = supply.map(PartitionSupply::newShare);
         private @Nullable PostgresSession session;
         private @Nullable CopyStream rows;
         private long rowsRetired;
@@ -110,8 +124,20 @@ final class PostgresWriter implements Writer {
         }
 
         @Override
+        public void expect(BlockRange blocks) {
+            partitions.ifPresent(share -> share.expect(blocks));
+        }
+
+        boolean allowsNext() {
+            return partitions.map(PartitionSupply.Share::allowsNext).orElse(true);
+        }
+
+        @Override
         public void write(VectorSchemaRoot batch) {
             try {
+                if (partitions.isPresent() && partitions.get().provideFor(batch) && rows != null) {
+                    rows.pause();
+                }
                 if (rows == null) {
                     rows = new CopyStream(session(), claim.binding());
                 }
@@ -131,6 +157,9 @@ final class PostgresWriter implements Writer {
                 if (stream.end()) {
                     requireArrived(stream);
                 }
+                if (partitions.isPresent()) {
+                    partitions.get().index(session());
+                }
                 return stream.losses();
             } catch (SQLException e) {
                 throw translate(e);
@@ -143,10 +172,11 @@ final class PostgresWriter implements Writer {
             try {
                 finish();
                 PostgresSession transaction = session();
-                Script script = commitScript(ledger, digests, files);
+                Script script = commitScript(transaction, ledger, digests, files);
                 commitSent = true;
                 transaction.execute(script);
                 expected = expected.next();
+                partitions.ifPresent(PartitionSupply.Share::committed);
                 return new Outcome.Committed(rowsRetired);
             } catch (SQLException e) {
                 return commitSent && PostgresErrors.lostConnection(e)
@@ -162,7 +192,9 @@ final class PostgresWriter implements Writer {
             slot.close();
         }
 
-        private Script commitScript(Ledger ledger, List<BlockDigest> digests, FileChanges files) {
+        private Script commitScript(
+                PostgresSession transaction, Ledger ledger, List<BlockDigest> digests, FileChanges files)
+                throws SQLException {
             Script script = new Script();
             long id = expected.tableId();
             Effects.NewestRows newest = effects.newestRows(rows != null, digests);
@@ -172,7 +204,16 @@ final class PostgresWriter implements Writer {
             state.history().addAndPruneDigests(script, id, digests, ledger.horizon());
             state.files().apply(script, id, files);
             if (newest == Effects.NewestRows.UNKNOWN) {
-                state.fence().lookForNewestRows(script, id, ledger.origin().floor());
+                state.fence()
+                        .lookForNewestRows(
+                                script,
+                                id,
+                                newestRows()
+                                        .after(
+                                                transaction,
+                                                effects.droppedDigests(),
+                                                digests,
+                                                ledger.origin().floor()));
             }
             effects.loggedReorg().ifPresent(reorg -> state.history().logReorg(script, reorg, rowsRetired));
             Change.ofCommit(correction, rows != null, claim.layout().membership())
@@ -205,14 +246,19 @@ final class PostgresWriter implements Writer {
         /** Begins the transaction and applies the correction, the first time. */
         private PostgresSession session() throws SQLException {
             if (session == null) {
-
                 Script opening = database.transactions().load();
                 opening.add(
                         Locks.SHARED,
                         Locks.load(
                                 database.settings().dataSchema(), claim.table().name()));
-                state.fence().requireToken(opening, expected);
+                NewestRows newest = newestRows();
+                if (!newest.needsLookUp()) {
+                    state.fence().requireUsable(opening, expected, newest.withoutLookUp());
+                }
                 PostgresSession begun = slot.open(opening);
+                if (newest.needsLookUp()) {
+                    begun.execute(state.fence().requireUsable(new Script(), expected, newest.now(begun)));
+                }
                 rowsRetired = new PostgresRetirement(begun, claim.table(), claim.binding(), state)
                         .apply(effects.retirement());
                 session = begun;

@@ -93,16 +93,33 @@ record Relation(long oid, String schema, String name, String kind, String commen
                 oid);
     }
 
-    /** Whether an index of the user's or ours finds rows by block. */
+    /** Whether indexes of the user's or ours find rows by block. */
     boolean hasBlockIndex(PostgresSession session) throws SQLException {
-        return session.ask("""
+        return partitionMark().isPresent() || session.ask(blockIndexOf("?::oid"), oid);
+    }
+
+    /** A query that has a row if the relation has such an index. */
+    static String blockIndexOf(String relation) {
+        return """
                 SELECT true FROM pg_index i
-                JOIN pg_class c ON c.oid = i.indexrelid
-                JOIN pg_am m ON m.oid = c.relam
+                JOIN pg_class x ON x.oid = i.indexrelid
+                JOIN pg_am m ON m.oid = x.relam
                 JOIN pg_attribute a ON a.attrelid = i.indrelid AND a.attnum = i.indkey[0]
-                WHERE i.indrelid = ?::oid AND i.indisvalid AND i.indpred IS NULL AND m.amname = 'btree'
-                  AND a.attname = ?::name
-                """, oid, Blocks.COLUMN);
+                WHERE i.indrelid = %s AND i.indisvalid AND i.indpred IS NULL AND m.amname = 'btree' AND a.attname = '%s'
+                """.formatted(relation, Blocks.COLUMN);
+    }
+
+    Optional<PartitionMark> partitionMark() {
+        return PartitionMark.in(comment).filter(_ -> isPartitioned());
+    }
+
+    /** Keeps its definition, comment and partitions as they are, and no reader or writer waiting. */
+    void lockAgainstDdl(PostgresSession session) throws SQLException {
+        session.execute(Script.of("LOCK TABLE ONLY " + sql() + " IN SHARE UPDATE EXCLUSIVE MODE"));
+    }
+
+    static String commentDdl(String table, String comment) {
+        return "COMMENT ON TABLE " + table + " IS " + Identifiers.literal(comment);
     }
 
     /**

@@ -30,6 +30,14 @@ final class Transactions {
         stall = Long.toString(Math.min(2 * takeoverWait.toMillis(), Integer.MAX_VALUE));
     }
 
+    /** For a session that runs one statement outside any transaction, and is then closed. */
+    static Script withoutTimeouts() {
+        return Script.of("""
+                SELECT set_config(name, '0', false) FROM pg_settings
+                WHERE name IN ('statement_timeout', 'lock_timeout', 'transaction_timeout')
+                """);
+    }
+
     /** Sees one moment. If its process freezes, the server ends it. */
     Script read() {
         return Script.of("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").add(SETTINGS, wait, stall, stall);

@@ -32,13 +32,25 @@ final class UserObjects {
                 """, table.oid(), table.oid(), table.oid());
     }
 
+    /** A subscriber, a trigger or a foreign key would not learn of rows that go with their partition. */
+    static boolean watchesDeletions(PostgresSession session, Relation table) throws SQLException {
+        return session.ask("""
+                SELECT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = ?::oid AND tgenabled <> 'D' AND tgtype & 8 <> 0)
+                  OR EXISTS (
+                    SELECT FROM pg_publication_tables l JOIN pg_publication p USING (pubname)
+                    WHERE p.pubdelete AND l.schemaname = ?::name
+                      AND ?::oid IN (SELECT pg_partition_ancestors(format('%I.%I', l.schemaname, l.tablename)::regclass)))
+                """, table.oid(), table.schema(), table.oid());
+    }
+
     /** The other export would not notice that its rows are gone, and may already have written those of the new fork. */
     static void refuseCascadeToAnExport(PostgresSession session, Relation table, String exportedTables)
             throws SQLException {
         List<String> keys = session.strings(
                 """
                 WITH RECURSIVE reached (relation, key, deletes) AS (
-                    SELECT oid, NULL::text COLLATE "C", true FROM (SELECT ?::oid UNION SELECT relid FROM pg_partition_tree(?::oid)) own (oid)
+                    SELECT confrelid, NULL::text COLLATE "C", true FROM pg_constraint
+                    WHERE contype = 'f' AND (confrelid = ?::oid OR ?::oid IN (SELECT pg_partition_ancestors(confrelid)))
                     UNION
                     SELECT c.conrelid, format('%I of %s', c.conname, c.conrelid::regclass) COLLATE "C", c.confdeltype = 'c'
                     FROM reached JOIN pg_constraint c ON c.confrelid = relation

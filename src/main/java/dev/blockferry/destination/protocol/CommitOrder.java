@@ -10,6 +10,7 @@ import dev.blockferry.destination.Losses;
 import dev.blockferry.destination.Outcome;
 import dev.blockferry.error.BlockferryException;
 import dev.blockferry.error.Fault;
+import dev.blockferry.rows.BlockRange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -62,6 +63,11 @@ public final class CommitOrder {
         OrderedLoad(Load load, boolean corrects) {
             this.load = load;
             hasUncommittedWork = corrects;
+        }
+
+        @Override
+        public void expect(BlockRange blocks) {
+            load.expect(blocks);
         }
 
         @Override

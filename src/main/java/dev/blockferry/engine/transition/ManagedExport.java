@@ -230,7 +230,8 @@ public final class ManagedExport implements AutoCloseable {
             case REBUILD ->
                 !sameVersion
                         || LedgerCompatibility.policyConflict(layout.policy(), recorded)
-                                .isPresent();
+                                .isPresent()
+                        || !context.target().canTake(layout.design());
         };
     }
 
@@ -271,6 +272,10 @@ public final class ManagedExport implements AutoCloseable {
 
     @Override
     public void close() {
-        release();
+        export.close();
+        TableRebuild rebuilding = rebuild;
+        if (rebuilding != null) {
+            rebuilding.close();
+        }
     }
 }

@@ -101,6 +101,10 @@ final class TableRebuild {
         export.release();
     }
 
+    void close() {
+        export.close();
+    }
+
     /** See {@link TableExport#recoverFrom}. */
     boolean recoverFrom(RuntimeException failure) {
         return export.recoverFrom(failure);
@@ -157,7 +161,7 @@ final class TableRebuild {
             return Optional.of(step instanceof Step.Continue ? step : new Step.Wait(SIBLING_POLL));
         }
 
-        export.release();
+        export.close();
         if (!rebuilt.canStandIn()) {
             completed = false;
             status = notReady();
@@ -199,7 +203,7 @@ final class TableRebuild {
 
     private Optional<Step> restart(Chain chain) {
         rebuilt.refuseForeseenLosses(chain, Optional.empty());
-        export.release();
+        export.close();
         status = notReady();
         begun = false;
         completed = false;
@@ -257,7 +261,8 @@ final class TableRebuild {
 
     /** Without a start block it begins at the old table's floor, or lower if a repair has put rows there. */
     private ExportSpec besideSpec(Shrinkage shrinkage) {
-        ExportSpec spec = context.spec();
+        ExportSpec asked = context.spec();
+        ExportSpec spec = asked.with(context.target().successorDesign(asked.design()), asked.retention());
         ExportSpec.Bounds bounds = spec.bounds();
         long floor = Math.min(
                 old.origin().floor(), shrinkage.held().map(BlockRange::first).orElse(Long.MAX_VALUE));

@@ -1,0 +1,204 @@
+package dev.blockferry.destination.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.blockferry.destination.DestinationError;
+import dev.blockferry.destination.Layout;
+import dev.blockferry.error.BlockferryException;
+import dev.blockferry.rows.Blocks;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** The indexes that a table is to have once its backfill has caught up. One that the user has made counts. */
+record Indexes(String schema, String table, Layout layout) {
+    private static final List<String> BLOCK = List.of(Blocks.COLUMN);
+
+    /** An SQL condition on {@code pg_index i}. It takes the names of the columns. */
+    private static final String IS_ON_COLUMNS = """
+            i.indisvalid AND i.indpred IS NULL AND i.indexprs IS NULL
+            AND (SELECT amname FROM pg_class x JOIN pg_am m ON m.oid = x.relam WHERE x.oid = i.indexrelid) = 'btree'
+            AND ?::name[] = ARRAY(
+              SELECT (SELECT attname FROM pg_attribute WHERE attrelid = i.indrelid AND attnum = i.indkey[k])
+              FROM generate_series(0, i.indnkeyatts - 1) k ORDER BY k)""";
+
+    /** Indexes those of the partitions, named as in SQL, that cannot find rows by block. */
+    static void completeBlockIndexes(PostgresSession session, List<String> partitions) throws SQLException {
+        if (partitions.isEmpty()) {
+            return;
+        }
+        // A backfill's other streams use the other cores, and its rows come nearly sorted.
+        Script script = Script.of("SELECT set_config('max_parallel_maintenance_workers', '0', true)");
+        session.strings(
+                        "SELECT p FROM unnest(?::text[]) p WHERE NOT EXISTS (%s)"
+                                .formatted(Relation.blockIndexOf("p::regclass")),
+                        (Object) partitions.toArray(String[]::new))
+                .forEach(partition -> script.add(PostgresShape.blockIndexDdl(partition)));
+        session.executePatiently(script);
+    }
+
+    /** For a dry run. */
+    List<String> ddl(PostgresSession session, boolean partitioned) throws SQLException {
+        return missing(session, partitioned).stream()
+                .map(columns -> createDdl("", schema, table, columns))
+                .toList();
+    }
+
+    /** For a table that nobody reads or writes yet. */
+    void buildAtOnce(PostgresSession session, Relation existing) throws SQLException {
+        for (List<String> columns : missing(session, existing.partitionMark().isPresent())) {
+            try {
+                session.executePatiently(Script.of(createDdl("", schema, table, columns)));
+            } catch (SQLException e) {
+                throw refusal(columns, PostgresErrors.translate(e));
+            }
+        }
+    }
+
+    /** Keeps neither readers nor loads waiting. What an interrupted call has built is kept. */
+    void build(Chore chore, BooleanSupplier goOn, Consumer<String> news) {
+        Relation existing =
+                chore.briefly(session -> Relation.find(session, schema, table)).orElseThrow(PostgresErrors::fenced);
+        for (List<String> columns : chore.briefly(
+                session -> missing(session, existing.partitionMark().isPresent()))) {
+            try {
+                if (columns.equals(BLOCK)) {
+                    // The partitions have theirs, unless they are empty.
+                    takeOver(chore, existing, columns);
+                    continue;
+                }
+                news.accept("Building the index on " + describe(columns) + ".");
+                for (Relation part : chore.briefly(session -> lacking(session, existing, columns))) {
+                    buildConcurrently(chore, part, columns);
+                    if (!goOn.getAsBoolean()) {
+                        return;
+                    }
+                }
+                takeOver(chore, existing, columns);
+                news.accept("Built the index on " + describe(columns) + ".");
+            } catch (BlockferryException e) {
+                throw refusal(columns, e);
+            }
+        }
+    }
+
+    /** A partitioned table's index is made of its partitions', under a lock that holds up only writers, and briefly. */
+    private void takeOver(Chore chore, Relation existing, List<String> columns) {
+        if (existing.isPartitioned()) {
+            chore.briefly(session -> {
+                existing.lockAgainstDdl(session);
+                return has(session, columns)
+                        ? 0L
+                        : session.executePatiently(Script.of(createDdl("", schema, table, columns)));
+            });
+        }
+    }
+
+    private static void buildConcurrently(Chore chore, Relation part, List<String> columns) {
+        // The server finishes the build of a worker that was killed, and waiting for its lock would deadlock with it.
+        if (chore.briefly(session -> session.ask(
+                "SELECT true FROM pg_stat_progress_create_index WHERE relid = ?::oid AND datname = current_database()",
+                part.oid()))) {
+            throw new Chore.Busy();
+        }
+        dropUnfinished(chore, part, columns);
+        try {
+            chore.concurrently(createDdl("CONCURRENTLY ", part.schema(), part.name(), columns));
+        } catch (BlockferryException e) {
+            // Loads would go on keeping it up, and fail on the same kind of value.
+            if (isRefused(e)) {
+                dropUnfinished(chore, part, columns);
+            }
+            throw e;
+        }
+    }
+
+    private static void dropUnfinished(Chore chore, Relation part, List<String> columns) {
+        String index = Identifiers.quote(part.schema(), name(part.name(), columns));
+        if (chore.briefly(session ->
+                session.ask("SELECT NOT indisvalid FROM pg_index WHERE indexrelid = to_regclass(?)", index))) {
+            chore.concurrently("DROP INDEX CONCURRENTLY IF EXISTS " + index);
+        }
+    }
+
+    private List<List<String>> missing(PostgresSession session, boolean makesPartitions) throws SQLException {
+        // Any other table has its index on blocks from the start.
+        Set<List<String>> wanted = new LinkedHashSet<>(makesPartitions ? List.of(BLOCK) : List.of());
+        wanted.addAll(layout.design().indexes());
+        List<List<String>> missing = new ArrayList<>();
+        for (List<String> columns : wanted) {
+            if (!has(session, columns)) {
+                missing.add(columns);
+            }
+        }
+        return missing;
+    }
+
+    private boolean has(PostgresSession session, List<String> columns) throws SQLException {
+        return session.ask(
+                "SELECT true FROM pg_index i WHERE i.indrelid = to_regclass(?) AND " + IS_ON_COLUMNS,
+                Identifiers.quote(schema, table),
+                columns.toArray(String[]::new));
+    }
+
+    /** The table itself, or its partitions, newest first, as those are read most. */
+    private static List<Relation> lacking(PostgresSession session, Relation existing, List<String> columns)
+            throws SQLException {
+        return session.list(
+                row -> new Relation(row.getLong(1), row.getString(2), row.getString(3), "r", ""),
+                """
+                WITH RECURSIVE tree (oid) AS (
+                  SELECT ?::oid
+                  UNION SELECT inhrelid FROM tree JOIN pg_inherits ON inhparent = oid WHERE ?)
+                SELECT c.oid, n.nspname, c.relname
+                FROM tree JOIN pg_class c USING (oid) JOIN pg_namespace n ON n.oid = c.relnamespace
+                WHERE c.relkind = 'r' AND NOT EXISTS (SELECT FROM pg_index i WHERE i.indrelid = c.oid AND %s)
+                ORDER BY c.oid DESC
+                """.formatted(IS_ON_COLUMNS),
+                existing.oid(),
+                existing.isPartitioned(),
+                columns.toArray(String[]::new));
+    }
+
+    private static String createDdl(String how, String schema, String table, List<String> columns) {
+        return "CREATE INDEX %s%s ON %s (%s)"
+                .formatted(
+                        how,
+                        Identifiers.quote(name(table, columns)),
+                        Identifiers.quote(schema, table),
+                        Identifiers.quoteAll(columns));
+    }
+
+    /** The same for the same index, so that what an interrupted build has left is known to be ours. */
+    private static String name(String table, List<String> columns) {
+        String key = table + "\0" + String.join("\0", columns);
+        String id = UUID.nameUUIDFromBytes(key.getBytes(UTF_8)).toString().substring(0, 8);
+        return Identifiers.fitted(table + "_" + String.join("_", columns), "_" + id);
+    }
+
+    private String describe(List<String> columns) {
+        return "%s.%s (%s)".formatted(schema, table, Identifiers.quoteAll(columns));
+    }
+
+    /** A value that is too large for a B-tree, a type without an order, or a column that is gone. */
+    private static boolean isRefused(BlockferryException e) {
+        return e.getCause() instanceof SQLException cause && PostgresErrors.hasState(cause, "54", "42704", "42703");
+    }
+
+    private BlockferryException refusal(List<String> columns, BlockferryException e) {
+        if (isRefused(e) && e.getCause() instanceof SQLException cause) {
+            return new BlockferryException(
+                    DestinationError.INDEX_REFUSED,
+                    "PostgreSQL cannot index %s: %s. Take it out of the table's indexes, and start the job again."
+                            .formatted(describe(columns), PostgresErrors.reason(cause)),
+                    e);
+        }
+        return new BlockferryException(
+                e.code(), "The index on %s is not built yet. %s".formatted(describe(columns), e.getMessage()), e);
+    }
+}

@@ -1,0 +1,124 @@
+package dev.blockferry.destination.postgres;
+
+import dev.blockferry.rows.BlockRange;
+import dev.blockferry.rows.Blocks;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The partitions of a table at one moment. Reading them locks none.
+ *
+ * <p>Each gets its index on {@code _block_num} no later than in the transaction that commits its first rows. So the
+ * table needs none of its own, which would make every new partition keep one up while it is loaded.
+ */
+record Partitions(Relation table, PartitionMark mark, NavigableMap<Long, Partition> byFirstBlock) {
+    /** The first release that can detach a partition without blocking readers. */
+    static final int LEAST_SERVER_VERSION = 14;
+
+    private static final Pattern BOUNDS =
+            Pattern.compile("FOR VALUES FROM \\((?:'(-?\\d+)'|MINVALUE)\\) TO \\((?:'(-?\\d+)'|MAXVALUE)\\)");
+
+    /** @param detaching whether detaching it was begun and not finished, so that it holds no rows for new readers */
+    record Partition(Relation relation, BlockRange blocks, boolean indexed, boolean detaching) {}
+
+    /** Whether Blockferry could take over making a table's partitions. A default partition would take their rows. */
+    static boolean canBeMade(PostgresSession session, Relation table) throws SQLException {
+        return session.ask("""
+                SELECT true FROM pg_partitioned_table p
+                JOIN pg_attribute a ON a.attrelid = p.partrelid AND a.attnum = p.partattrs[0]
+                WHERE p.partrelid = ?::oid AND p.partstrat = 'r' AND p.partnatts = 1 AND p.partdefid = 0
+                  AND a.attname = ?::name AND a.atttypid = 'int8'::regtype
+                """, table.oid(), Blocks.COLUMN);
+    }
+
+    /** Empty unless Blockferry makes them. */
+    static Optional<Partitions> of(PostgresSession session, Relation table) throws SQLException {
+        Optional<PartitionMark> mark = table.partitionMark();
+        if (mark.isEmpty()) {
+            return Optional.empty();
+        }
+        List<Optional<Partition>> found = session.list(
+                row -> {
+                    var relation =
+                            new Relation(row.getLong(1), row.getString(2), row.getString(3), row.getString(4), "");
+                    boolean indexed = row.getBoolean(6);
+                    boolean detaching = row.getBoolean(7);
+                    return bounds(row.getString(5)).map(blocks -> new Partition(relation, blocks, indexed, detaching));
+                },
+                """
+                SELECT c.oid, n.nspname, c.relname, c.relkind, pg_get_expr(c.relpartbound, 0), EXISTS (%s), h.inhdetachpending
+                FROM pg_inherits h JOIN pg_class c ON c.oid = h.inhrelid JOIN pg_namespace n ON n.oid = c.relnamespace
+                WHERE h.inhparent = ?::oid
+                """.formatted(Relation.blockIndexOf("c.oid")),
+                table.oid());
+        NavigableMap<Long, Partition> byFirstBlock = new TreeMap<>();
+        found.stream()
+                .flatMap(Optional::stream)
+                .forEach(partition -> byFirstBlock.put(partition.blocks.first(), partition));
+        return Optional.of(new Partitions(table, mark.get(), byFirstBlock));
+    }
+
+    /** Empty if there is no such table. */
+    static Optional<Partitions> of(PostgresSession session, String schema, String name) throws SQLException {
+        Optional<Relation> table = Relation.find(session, schema, name);
+        return table.isEmpty() ? Optional.empty() : of(session, table.get());
+    }
+
+    Optional<Partition> at(long block) {
+        return Optional.ofNullable(byFirstBlock.floorEntry(block))
+                .map(Map.Entry::getValue)
+                .filter(partition -> partition.blocks.contains(block));
+    }
+
+    /** The blocks of the partition that holds a block, or of the one to make, which fits between its neighbours. */
+    BlockRange rangeAt(long block) {
+        return at(block).map(Partition::blocks).orElseGet(() -> {
+            BlockRange usual = BlockRange.aligned(block, mark.blocks());
+            Map.Entry<Long, Partition> below = byFirstBlock.floorEntry(block);
+            Long above = byFirstBlock.higherKey(block);
+            return new BlockRange(
+                    below == null
+                            ? usual.first()
+                            : Math.max(usual.first(), below.getValue().blocks.last() + 1),
+                    above == null ? usual.last() : Math.min(usual.last(), above - 1));
+        });
+    }
+
+    /** Whether a row of this block can be written as things are. */
+    boolean accept(long block) {
+        return at(block).filter(partition -> !isExpired(partition.blocks)).isPresent();
+    }
+
+    boolean isExpired(BlockRange partition) {
+        return partition.last() < mark.expiredBelow();
+    }
+
+    /** Oldest first. */
+    List<Partition> expired() {
+        return byFirstBlock.values().stream()
+                .takeWhile(partition -> isExpired(partition.blocks))
+                .toList();
+    }
+
+    List<Partition> overlapping(BlockRange blocks) {
+        return List.copyOf(byFirstBlock
+                .subMap(rangeAt(blocks.first()).first(), true, blocks.last(), true)
+                .values());
+    }
+
+    /** Empty for a default partition. */
+    private static Optional<BlockRange> bounds(String expression) {
+        Matcher bounds = BOUNDS.matcher(expression);
+        return !bounds.matches()
+                ? Optional.empty()
+                : Optional.of(new BlockRange(
+                        bounds.group(1) == null ? Long.MIN_VALUE : Long.parseLong(bounds.group(1)),
+                        bounds.group(2) == null ? Long.MAX_VALUE : Long.parseLong(bounds.group(2)) - 1));
+    }
+}

@@ -1,0 +1,215 @@
+package dev.blockferry.destination.postgres;
+
+import dev.blockferry.destination.Layout;
+import dev.blockferry.destination.Ledger;
+import dev.blockferry.destination.Membership;
+import dev.blockferry.destination.Target;
+import dev.blockferry.destination.Upkeep;
+import dev.blockferry.error.BlockferryException;
+import dev.blockferry.error.Fault;
+import dev.blockferry.rows.BlockRange;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Works in passes, on a thread that lasts for one. A pass finds in the catalog what is left to do. */
+final class PostgresUpkeep implements Upkeep {
+    private static final Logger LOG = LoggerFactory.getLogger(PostgresUpkeep.class);
+
+    /** A lock is often busy for a moment, which is nobody's concern. */
+    private static final int FAILURES_BEFORE_TELLING = 3;
+
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
+    private static final Duration PAUSE_WHILE_BUSY = Duration.ofSeconds(2);
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
+
+    private final Database database;
+    private final Target target;
+    private final Optional<PartitionMark> mark;
+    private final Indexes indexes;
+    private final boolean hasReaders;
+    private final Chore chore;
+
+    // Guarded by this.
+    private @Nullable Goal wanted;
+    private @Nullable Goal reached;
+    private @Nullable Thread worker;
+    private @Nullable BlockferryException failure;
+    private final Set<String> told = new HashSet<>();
+    private final List<String> news = new ArrayList<>();
+    private int failures;
+    private long nextAttempt = System.nanoTime();
+
+    /** An index that the server has refused for good, which would take a scan of the table to be refused again. */
+    private volatile @Nullable BlockferryException refusedIndex;
+
+    /**
+     * @param floor rises when partitions expire
+     * @param next the first blocks of the partitions that the head is in and will reach next
+     */
+    private record Goal(long floor, List<Long> next, boolean indexed) {}
+
+    PostgresUpkeep(Database database, Target target, Layout layout, Optional<PartitionMark> mark) {
+        this.database = database;
+        this.target = target;
+        this.mark = mark;
+        indexes = new Indexes(database.settings().dataSchema(), target.table(), layout);
+        // A rebuilt table gets its indexes in a quicker way, just before its switch.
+        hasReaders = !(layout.membership() instanceof Membership.Shadow);
+        chore = new Chore(database);
+    }
+
+    @Override
+    public synchronized void pursue(Ledger recorded, Stage stage) {
+        List<Long> next = mark.filter(_ -> stage == Stage.FOLLOWING && hasReaders)
+                .map(known -> BlockRange.aligned(
+                        Math.max(
+                                recorded.position().block() + 1,
+                                recorded.origin().floor()),
+                        known.blocks()))
+                .map(head -> List.of(head.first(), head.last() + 1))
+                .orElse(List.of());
+        // A table that falls behind for a moment does not put off its indexes again.
+        boolean indexed = hasReaders && (stage != Stage.BACKFILLING || (wanted != null && wanted.indexed));
+        wanted = new Goal(mark.isPresent() ? recorded.origin().floor() : 0, next, indexed);
+        if (worker == null && !wanted.equals(reached) && System.nanoTime() - nextAttempt >= 0) {
+            Goal goal = wanted;
+            worker = Thread.ofPlatform().daemon().name("postgres-upkeep").start(() -> pass(goal));
+        }
+    }
+
+    @Override
+    public synchronized boolean await(Duration atMost) {
+        if (worker != null || (!isDone() && !isFailing())) {
+            try {
+                TimeUnit.NANOSECONDS.timedWait(this, atMost.toNanos());
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new CancellationException();
+            }
+        }
+        if (worker == null && failure != null && isFailing()) {
+            // The caller backs off instead.
+            nextAttempt = System.nanoTime();
+            throw failure;
+        }
+        return isDone();
+    }
+
+    @Override
+    public synchronized Optional<Fault> failure() {
+        return Optional.ofNullable(failure).filter(_ -> isFailing()).map(BlockferryException::fault);
+    }
+
+    @Override
+    public synchronized List<String> takeNews() {
+        List<String> taken = List.copyOf(news);
+        news.clear();
+        return taken;
+    }
+
+    @Override
+    public synchronized void close() {
+        chore.cancel();
+        if (worker != null) {
+            // It may be waiting for its turn.
+            worker.interrupt();
+        }
+    }
+
+    private boolean isDone() {
+        return worker == null && wanted != null && wanted.equals(reached);
+    }
+
+    private boolean isFailing() {
+        return failure != null
+                && (failures >= FAILURES_BEFORE_TELLING || !failure.code().isRetryable());
+    }
+
+    private void pass(Goal goal) {
+        // A long pass gives way when the head needs its next partition.
+        BooleanSupplier goOn = () -> isWanted(goal);
+        List<BlockferryException> failed = new ArrayList<>();
+        boolean whole = false;
+        try {
+            if (!goal.next.isEmpty()) {
+                attempt(() -> new PartitionMaker(database, target).provide(goal.next, true, _ -> {}), failed);
+            }
+            if (mark.isPresent()) {
+                attempt(() -> new ExpiredPartitions(database, target.table()).drop(chore, goOn), failed);
+            }
+            if (goal.indexed) {
+                attempt(() -> buildIndexes(goOn), failed);
+            }
+            whole = isWanted(goal);
+        } catch (CancellationException | Chore.Busy _) {
+            // Neither done nor failed.
+        } finally {
+            finish(goal, whole, failed);
+        }
+    }
+
+    private void buildIndexes(BooleanSupplier goOn) {
+        BlockferryException refused = refusedIndex;
+        if (refused != null) {
+            throw refused;
+        }
+        try {
+            indexes.build(chore, goOn, this::tell);
+        } catch (BlockferryException e) {
+            refusedIndex = e.code().isRetryable() ? null : e;
+            throw e;
+        }
+    }
+
+    private void attempt(Runnable task, List<BlockferryException> failed) {
+        try {
+            task.run();
+        } catch (BlockferryException e) {
+            if (chore.isCancelled()) {
+                throw new CancellationException();
+            }
+            LOG.debug("The upkeep of {} failed", target.table(), e);
+            failed.add(e);
+        }
+    }
+
+    /** A build may take many passes. */
+    private synchronized void tell(String message) {
+        if (told.add(message)) {
+            news.add(message);
+        }
+    }
+
+    private synchronized boolean isWanted(Goal goal) {
+        return goal.equals(wanted);
+    }
+
+    private synchronized void finish(Goal goal, boolean whole, List<BlockferryException> failed) {
+        worker = null;
+        if (!failed.isEmpty()) {
+            failure = failed.stream()
+                    .min(Comparator.comparing(e -> e.code().isRetryable()))
+                    .orElseThrow();
+            long pause = FIRST_PAUSE.toNanos() << Math.min(failures++, 10);
+            nextAttempt = System.nanoTime() + Math.min(pause, LONGEST_PAUSE.toNanos());
+        } else if (whole) {
+            reached = goal;
+            failure = null;
+            failures = 0;
+        } else if (isWanted(goal)) {
+            nextAttempt = System.nanoTime() + PAUSE_WHILE_BUSY.toNanos();
+        }
+        notifyAll();
+    }
+}

@@ -1,0 +1,63 @@
+package dev.blockferry.engine;
+
+import dev.blockferry.destination.Layout;
+import dev.blockferry.destination.Ledger;
+import dev.blockferry.destination.Upkeep;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** An export's side of its table's {@link Upkeep}. It outlasts claims, so that a retry or a repair costs no index build. */
+final class TableUpkeep implements AutoCloseable {
+    /** Short enough for a stop to be acknowledged in time. */
+    private static final Duration WAIT = Duration.ofSeconds(1);
+
+    private final ExportContext context;
+    private volatile @Nullable Upkeep upkeep;
+
+    TableUpkeep(ExportContext context) {
+        this.context = context;
+    }
+
+    /** After each step of a table that has not reached an end block. */
+    void pursue(Layout layout, ExportStatus seen) {
+        boolean following = seen.state() == TableState.FOLLOWING;
+        seen.recorded()
+                .filter(ledger -> following || ledger.origin().floor() > 0)
+                .ifPresent(ledger ->
+                        pursue(layout, ledger, following ? Upkeep.Stage.FOLLOWING : Upkeep.Stage.BACKFILLING));
+    }
+
+    /** Waits a little, and returns whether a table that has all its rows is done. */
+    boolean finish(Layout layout, Ledger ledger) {
+        Upkeep running = pursue(layout, ledger, Upkeep.Stage.ENDED);
+        boolean done = running.await(WAIT);
+        running.takeNews().forEach(context.supervisor()::indexing);
+        return done;
+    }
+
+    /** What fails beside the export is shown, unless something holds up the export itself. */
+    ExportStatus amend(ExportStatus seen) {
+        Upkeep running = upkeep;
+        return running == null || seen.obstacle().isPresent() ? seen : seen.in(seen.state(), running.failure());
+    }
+
+    @Override
+    public void close() {
+        Upkeep running = upkeep;
+        upkeep = null;
+        if (running != null) {
+            running.close();
+        }
+    }
+
+    private Upkeep pursue(Layout layout, Ledger ledger, Upkeep.Stage stage) {
+        Upkeep running = upkeep;
+        if (running == null) {
+            running = context.target().upkeep(layout);
+            upkeep = running;
+        }
+        running.pursue(ledger, stage);
+        running.takeNews().forEach(context.supervisor()::indexing);
+        return running;
+    }
+}

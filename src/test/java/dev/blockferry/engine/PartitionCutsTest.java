@@ -1,0 +1,61 @@
+package dev.blockferry.engine;
+
+import static dev.blockferry.simulation.MemorySource.each;
+import static dev.blockferry.simulation.MemorySource.only;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.blockferry.destination.TableDesign;
+import dev.blockferry.simulation.Rig;
+import java.util.List;
+import java.util.OptionalLong;
+import org.junit.jupiter.api.Test;
+
+class PartitionCutsTest {
+    private final Rig rig = new Rig();
+
+    private Step backfill(long partitionBlocks, long microbatchRows) {
+        rig.design = new TableDesign(OptionalLong.of(partitionBlocks), List.of());
+        rig.microbatchRows = microbatchRows;
+        rig.maxInterval = 1_000;
+        rig.streams = 2;
+        return rig.run();
+    }
+
+    @Test
+    void smallPartitionsAreLoadedSeveralAtATimeAndNoneIsSplit() {
+        rig.source.extend(94, each(1, 3, 0));
+        backfill(10, 35);
+        assertThat(rig.commits).containsExactly(29L, 59L, 94L);
+    }
+
+    @Test
+    void aLargerPartitionIsLoadedWhole() {
+        rig.source.extend(249, each(1, 0, 0));
+        backfill(100, 10);
+        assertThat(rig.commits).containsExactly(99L, 199L, 249L);
+    }
+
+    @Test
+    void oneThatWouldTakeTooLongIsLoadedInUsualStepsUntilTheRestWillDo() {
+        rig.source.extend(199, each(1, 0, 0));
+        backfill(132, 2);
+        assertThat(rig.commits).containsExactly(1L, 3L, 131L, 199L);
+    }
+
+    @Test
+    void aSparseRangeSpansOnlySoManyPartitions() {
+        rig.source.extend(599, only(0L, 599L));
+        backfill(2, 1_000);
+        assertThat(rig.commits).containsExactly(255L, 511L, 599L);
+    }
+
+    @Test
+    void tooManyAreRefusedBeforeAnyIsMade() {
+        rig.source.extend(10_000, only(0L));
+        assertThat(backfill(1, 1_000)).isInstanceOfSatisfying(Step.Failed.class, failed -> {
+            assertThat(failed.cause().code()).isEqualTo(ExportError.TOO_MANY_PARTITIONS);
+            assertThat(failed.cause().message()).contains("10001 partitions", "2 or more");
+        });
+        assertThat(rig.commits).isEmpty();
+    }
+}
