@@ -3,50 +3,21 @@ package dev.blockferry.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.blockferry.destination.LoggedReorg;
-import dev.blockferry.engine.ExportError;
-import dev.blockferry.engine.Step;
-import dev.blockferry.engine.TableExport;
 import dev.blockferry.engine.transition.ManagedExport;
 import dev.blockferry.engine.transition.Transition;
-import dev.blockferry.engine.verify.Operation;
 import dev.blockferry.engine.verify.Report;
-import dev.blockferry.engine.verify.Scope;
 import dev.blockferry.rows.Blocks;
 import dev.blockferry.source.Chain;
 import dev.blockferry.source.Verdict;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What becomes of a table when the plain files that it was loaded from change. */
-class ChangingFilesTest {
-    private final Rig rig = new Rig();
-    private RowFolder folder;
-
-    @BeforeEach
-    void open(@TempDir Path temp) {
-        folder = new RowFolder(temp);
-        rig.sourceTable = folder;
-    }
-
-    @AfterEach
-    void close() {
-        folder.close();
-    }
-
+class ChangingFilesTest extends FolderScenario {
     @ParameterizedTest
     @ValueSource(longs = {5, 10_000})
     void aCopyWithNewTimesChangesNothingAtAnyDepth(long depth) {
@@ -146,85 +117,6 @@ class ChangingFilesTest {
     }
 
     @Test
-    void pruningHidesNeitherALostFileNorALateOne() {
-        exportTenFiles();
-
-        Stream.of("0", "1", "2", "4").forEach(folder::delete);
-        folder.write("late", rows(35, 35, 1));
-        assertThat(waitsFor()).contains("4.parquet");
-
-        folder.write("4", rows(40, 49, 0));
-        assertFollows();
-        assertHolds(rows(0, 99, 0), rows(35, 35, 1));
-    }
-
-    @Test
-    void aRepairKeepsThePrunedRowsOfBlocksThatOtherFilesShareAndAddsToThem() {
-        folder.write("long", rows(0, 25, 1));
-        exportTenFiles();
-        Stream.of("long", "0").forEach(folder::delete);
-        assertFollows();
-
-        assertThat(repair()).isEqualTo(Report.Verdict.INCOMPLETE);
-        assertHolds(rows(0, 99, 0), rows(0, 25, 1));
-
-        folder.write("late", rows(20, 21, 2));
-        assertThat(rig.run())
-                .isInstanceOfSatisfying(
-                        Step.Failed.class,
-                        failed -> assertThat(failed.cause().code()).isEqualTo(ExportError.SOURCE_HISTORY_EXTENDED));
-        repair();
-        assertFollows();
-        assertHolds(rows(0, 99, 0), rows(0, 25, 1), rows(20, 21, 2));
-    }
-
-    @Test
-    void prunedFilesThatComeBackAreVouchedForAgain() {
-        folder.write("long", rows(0, 25, 1));
-        exportTenFiles();
-        Stream.of("long", "0").forEach(folder::delete);
-        assertFollows();
-
-        folder.write("back", join(rows(0, 25, 1), rows(0, 9, 0)));
-        assertFollows();
-        rig.warehouse.insert(new Row(20, -1));
-
-        repair();
-        assertHolds(rows(0, 99, 0), rows(0, 25, 1));
-    }
-
-    @ParameterizedTest
-    @CsvSource({"5, false", "12, false", "15, true"})
-    void pruningRowsThatWereNotYetExportedHoldsTheTableBack(long position, boolean goesOn) {
-        folder.write("a", rows(0, 15, 0));
-        folder.write("b", rows(10, 25, 1));
-        rig.endBlock = OptionalLong.of(position);
-        rig.run();
-        rig.endBlock = OptionalLong.empty();
-
-        folder.delete("a");
-        try (TableExport export = rig.start()) {
-            boolean retried = rig.retriesIn(Duration.ofMinutes(1), export::step) > 0;
-            assertThat(retried || export.status().obstacle().isPresent()).isEqualTo(!goesOn);
-        }
-        assertThat(rig.position()).isEqualTo(goesOn ? 25 : position);
-    }
-
-    @Test
-    void aFileThatIsWrittenAgainWithoutItsOldestBlocksIsPruned() {
-        folder.write("all", rows(0, 99, 0));
-        assertFollows();
-
-        folder.write("all", rows(50, 120, 0));
-        assertFollows();
-        folder.write("next", join(rows(70, 118, 0), rows(119, 130, 1)));
-        folder.delete("all");
-
-        assertFollows();
-        assertHolds(rows(0, 118, 0), rows(119, 130, 1));
-    }
-
-    @Test
     void windowsThatSlideGiveEachRowOnce() {
         for (int first = 0; first < 50; first += 7) {
             folder.write("window" + first, rows(first, first + 19, 0));
@@ -244,23 +136,6 @@ class ChangingFilesTest {
 
         folder.write("merged", join(rows(0, 19, 0), twin));
         assertFollows();
-        assertHolds(rows(0, 19, 0), twin);
-    }
-
-    @Test
-    void aPrunedRowStaysAlsoIfAnotherFileHasItsTwin() {
-        List<Row> twin = rows(9, 9, 0);
-        folder.write("a", rows(0, 9, 0));
-        folder.write("b", join(twin, rows(10, 19, 0)));
-        assertFollows();
-
-        folder.delete("a");
-        assertFollows();
-        assertHolds(rows(0, 19, 0), twin);
-
-        folder.touch("b");
-        assertFollows();
-        repair();
         assertHolds(rows(0, 19, 0), twin);
     }
 
@@ -285,46 +160,6 @@ class ChangingFilesTest {
 
         assertFollows();
         assertThat(rig.warehouse.liveRows()).hasSize(manyRows(0, 60).size()).doesNotHaveDuplicates();
-    }
-
-    @Test
-    void mergesAndPrunesChangeNothingBetweenTheBoundsOfAJob() {
-        IntStream.range(0, 10).forEach(i -> folder.write(String.valueOf(i), rows(i * 10L, i * 10L + 9, 0)));
-        rig.maxReorgDepth = 5;
-        rig.startBlock = OptionalLong.of(25);
-        rig.endBlock = OptionalLong.of(54);
-        rig.run();
-
-        folder.write("merged", rows(10, 69, 0));
-        for (int i = 0; i < 7; i++) {
-            assertThat(rig.run()).isInstanceOf(Step.Completed.class);
-            folder.delete(String.valueOf(i));
-        }
-        rig.endBlock = OptionalLong.empty();
-        rig.confirmations = 15;
-        rig.run();
-        folder.write("top", rows(70, 99, 0));
-        Stream.of("7", "8", "9", "merged").forEach(folder::delete);
-
-        assertThat(rig.run()).isInstanceOf(Step.Wait.class);
-        repair();
-        assertHolds(rows(25, 84, 0));
-        assertThat(rig.reportedReorgs).isEmpty();
-    }
-
-    @Test
-    void aRepairThatAdoptsATableKeepsThePrunedRowsOfTheFirstBlock() {
-        folder.write("pruned", rows(0, 10, 1));
-        folder.write("kept", rows(10, 19, 0));
-        assertFollows();
-        rig.settle(rig.reset()::step);
-        join(folder.delete("pruned"), rows(10, 18, 0)).forEach(rig.warehouse::insert);
-
-        Scope adopting = new Scope(OptionalLong.empty(), OptionalLong.empty(), OptionalLong.of(19));
-        rig.settle(Operation.repair(rig.engine(), rig.context(), adopting, Optional.empty())::step);
-
-        assertFollows();
-        assertHolds(rows(0, 10, 1), rows(10, 19, 0));
     }
 
     @Test
@@ -384,58 +219,5 @@ class ChangingFilesTest {
         assertFollows();
         assertThat(rig.warehouse.stored()).isEqualTo(before);
         assertThat(rig.warehouse.table().files()).hasSize(10);
-    }
-
-    private List<Warehouse.Stored> exportTenFiles() {
-        for (int i = 0; i < 10; i++) {
-            folder.write(String.valueOf(i), rows(i * 10L, i * 10L + 9, 0));
-        }
-        assertFollows();
-        return rig.warehouse.stored();
-    }
-
-    private void assertFollows() {
-        assertThat(rig.run()).isInstanceOf(Step.Wait.class);
-        assertThat(rig.position())
-                .isEqualTo(((Chain) folder.snapshot()).blocks().last());
-    }
-
-    private String waitsFor() {
-        try (TableExport export = rig.start()) {
-            return ((Step.Retry) rig.step(export::step)).cause().message();
-        }
-    }
-
-    private Report.Verdict repair() {
-        Operation repair = Operation.repair(rig.engine(), rig.context(), Scope.WHOLE, Optional.empty());
-        rig.settle(repair::step);
-        return repair.report().orElseThrow().verdict();
-    }
-
-    @SafeVarargs
-    private void assertHolds(List<Row>... rows) {
-        assertThat(rig.warehouse.liveRows()).containsExactlyInAnyOrderElementsOf(join(rows));
-    }
-
-    private static List<Row> rows(long first, long last, long value) {
-        return LongStream.rangeClosed(first, last)
-                .mapToObj(block -> new Row(block, value))
-                .toList();
-    }
-
-    private static List<Row> manyRows(long first, long last) {
-        return LongStream.range(0, 100)
-                .boxed()
-                .flatMap(value -> rows(first, last, value).stream())
-                .toList();
-    }
-
-    @SafeVarargs
-    private static List<Row> join(List<Row>... parts) {
-        List<Row> rows = new ArrayList<>();
-        for (List<Row> part : parts) {
-            rows.addAll(part);
-        }
-        return rows;
     }
 }

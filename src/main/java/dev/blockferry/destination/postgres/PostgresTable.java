@@ -16,21 +16,16 @@ import dev.blockferry.destination.TargetTable;
 import dev.blockferry.destination.Upkeep;
 import dev.blockferry.destination.Writer;
 import dev.blockferry.destination.protocol.Agreement;
-import dev.blockferry.destination.protocol.Change;
 import dev.blockferry.destination.protocol.Owner;
 import dev.blockferry.destination.protocol.Roster;
 import dev.blockferry.error.BlockferryException;
-import dev.blockferry.error.Fault;
 import dev.blockferry.rows.BlockRange;
 import dev.blockferry.rows.Blocks;
 import dev.blockferry.source.SourceFile;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 
 /** Each method is one transaction, DDL included, so a refusal or a crash leaves nothing behind. */
 final class PostgresTable implements TargetTable {
@@ -54,80 +49,12 @@ final class PostgresTable implements TargetTable {
 
     @Override
     public Ddl rehearse(Layout layout, Purpose purpose) {
-        shape(layout);
-        return database.read(session -> {
-            requireGrants(
-                    Grants.onSchema(session, settings.dataSchema(), false),
-                    Grants.onStateSchema(session, StateSchema.inspect(session, settings), layout),
-                    Grants.onStateTables(session, settings),
-                    Grants.onTables(
-                            session, settings.dataSchema(), List.of(target.table()), privileges(layout.policy())));
-            PostgresInspection inspection = inspect(session);
-            inspection.requireAgreement(purpose);
-            TableDdl ddl = new TableDdl(inspection, layout, purpose);
-            List<String> ofTable = new ArrayList<>(ddl.statements());
-            boolean partitioned = ddl.makesPartitions();
-            if (purpose != Purpose.REPAIR) {
-                ofTable.addAll(new Indexes(settings.dataSchema(), target.table(), layout).ddl(session, partitioned));
-            }
-            if (partitioned || !ofTable.isEmpty()) {
-                requireGrants(
-                        Grants.onSchema(
-                                session,
-                                settings.dataSchema(),
-                                partitioned || ofTable.stream().anyMatch(sql -> sql.startsWith("CREATE"))),
-                        Grants.toOwn(session, settings.dataSchema(), List.of(target.table())));
-            }
-            return inspection.schema().missingDdl(session, layout).plusTable(ofTable);
-        });
+        return new PostgresClaim(database, state, layout, purpose).rehearse();
     }
 
     @Override
     public Writer claim(Layout layout, Purpose purpose) {
-        PostgresShape shape = shape(layout);
-        AtomicBoolean hasOldView = new AtomicBoolean();
-        PostgresWriter.Claim claim = change(session -> {
-            StateSchema found = StateSchema.inspect(session, settings);
-            Optional<Roster> roster = state.completeBlocks().dueRoster(session, found, layout);
-            if (!found.missingDdl(session, layout).statements().isEmpty()) {
-                session.execute(Script.of(Locks.EXCLUSIVE, Locks.creation()));
-            }
-            hasOldView.set(found.hasOldView());
-            PostgresInspection inspection = exclude(session);
-            inspection.requireAgreement(purpose);
-            session.execute(new Script()
-                    .addAll(inspection.schema().missingDdl(session, layout).statements()));
-            new TableDdl(inspection, layout, purpose).run();
-            Relation table = Relation.find(session, settings.dataSchema(), target.table())
-                    .orElseThrow();
-            if (purpose == Purpose.REPAIR || !inspection.hasPosition()) {
-                ExpiredPartitions.dropIfUnread(session, table);
-            }
-            Optional<Partitions> partitions = Partitions.of(session, table);
-            Consumer<Fault> onMissingPartition =
-                    partitions.isPresent() ? _ -> {} : missingPartition.watch(UserObjects.partitions(session, table));
-            if (!inspection.hasPosition()) {
-                Script afresh = state.forget(StateSchema.inspect(session, settings));
-                Change.ofClaim(inspection.hasPosition(), inspection.hasLedger(), layout.membership())
-                        .ifPresent(change -> state.changes().log(afresh, change));
-                session.execute(afresh);
-            }
-            session.execute(state.positions().list(layout.networks()));
-            state.completeBlocks().enrol(session, roster);
-            return new PostgresWriter.Claim(
-                    table,
-                    layout,
-                    shape.bind(table.columns(session)),
-                    inspection.ledger(),
-                    state.fence().claim(session, layout, table.oid(), inspection.hasPosition(), purpose),
-                    UserObjects.allowsParallelLoads(session, table),
-                    partitions,
-                    onMissingPartition);
-        });
-        if (hasOldView.get()) {
-            PostgresCompleteBlocks.upgrade(database);
-        }
-        return new PostgresWriter(database, state, claim);
+        return new PostgresClaim(database, state, layout, purpose).make(missingPartition);
     }
 
     @Override
@@ -312,27 +239,6 @@ final class PostgresTable implements TargetTable {
         }
         UserObjects.refuseRowSecurity(session, table);
         return table;
-    }
-
-    private static String[] privileges(ReorgPolicy policy) {
-        return switch (policy) {
-            case REPLACE -> new String[] {"SELECT", "INSERT", "DELETE"};
-            case SOFT_DELETE -> new String[] {"SELECT", "INSERT", "UPDATE"};
-            case APPEND -> new String[] {"SELECT", "INSERT"};
-        };
-    }
-
-    @SafeVarargs
-    private static void requireGrants(List<String>... lists) {
-        List<String> missing = new ArrayList<>();
-        for (List<String> list : lists) {
-            missing.addAll(list);
-        }
-        if (!missing.isEmpty()) {
-            throw new BlockferryException(
-                    DestinationError.DESTINATION_BLOCKED,
-                    "The role lacks rights that the export needs. " + Grants.advice(missing));
-        }
     }
 
     /** Nothing counts without a position. */
