@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.function.IntToLongFunction;
 import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.util.MemoryUtil;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.NullVector;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -28,6 +29,11 @@ public final class Buffers {
 
     public static boolean bit(ByteBuffer bits, int index) {
         return (bits.get(index >>> 3) >> (index & 7) & 1) != 0;
+    }
+
+    /** Of a bitmap at an address, unchecked. */
+    public static boolean bit(long bits, int index) {
+        return (MemoryUtil.getByte(bits + (index >>> 3)) >> (index & 7) & 1) != 0;
     }
 
     public static int offset(ByteBuffer offsets, int index) {

@@ -17,6 +17,8 @@ import org.apache.arrow.vector.complex.StructVector;
 public final class RowHasher {
     private static final long NULL_MARK = 0x8bb84b93962eacc9L;
     private static final long ODD = 0x9e3779b97f4a7c15L;
+    /** In place of the address of a bitmap. */
+    private static final long ALL_SET = 0;
 
     private final long seed;
     private final long secret;
@@ -47,17 +49,56 @@ public final class RowHasher {
     }
 
     private void fixedColumn(BaseFixedWidthVector column, int from, int to, long[] states) {
-        long validity = column.getValidityBufferAddress();
+        long validity = validityOf(column);
         long data = column.getDataBufferAddress();
         int width = column.getTypeWidth();
-        for (int row = from; row < to; row++) {
-            states[row] =
-                    isSet(validity, row) ? bytes(states[row], data + (long) row * width, width) : nil(states[row]);
+        if (width > 16 && width <= 32) {
+            hashes(validity, data, width, from, to, states);
+        } else if (width == Long.BYTES) {
+            longs(validity, data, from, to, states);
+        } else if (width == Integer.BYTES) {
+            ints(validity, data, from, to, states);
+        } else {
+            for (int row = from; row < to; row++) {
+                states[row] = isSet(validity, row) ? bytes(states[row], data + (long) row * width, width) : nil(states[row]);
+            }
         }
     }
 
+    // The next three give what bytes() would, without a branch that depends on the row.
+
+    private void hashes(long validity, long data, int width, int from, int to, long[] states) {
+        long at = data + (long) from * width;
+        for (int row = from; row < to; row++, at += width) {
+            long state = states[row];
+            long half = mix(state, MemoryUtil.getLong(at), MemoryUtil.getLong(at + 8));
+            long whole = mix(half, MemoryUtil.getLong(at + width - 16), MemoryUtil.getLong(at + width - 8));
+            states[row] = validity == ALL_SET ? whole : orNil(whole, state, validity, row);
+        }
+    }
+
+    private void longs(long validity, long data, int from, int to, long[] states) {
+        for (int row = from; row < to; row++) {
+            long word = MemoryUtil.getLong(data + 8L * row);
+            long mixed = mix(states[row], word, word);
+            states[row] = validity == ALL_SET ? mixed : orNil(mixed, states[row], validity, row);
+        }
+    }
+
+    private void ints(long validity, long data, int from, int to, long[] states) {
+        for (int row = from; row < to; row++) {
+            long mixed = mix(states[row], Integer.toUnsignedLong(MemoryUtil.getInt(data + 4L * row)), 0);
+            states[row] = validity == ALL_SET ? mixed : orNil(mixed, states[row], validity, row);
+        }
+    }
+
+    private long orNil(long mixed, long state, long validity, int row) {
+        long set = -(MemoryUtil.getByte(validity + (row >>> 3)) >> (row & 7) & 1L);
+        return (mixed & set) | (nil(state) & ~set);
+    }
+
     private void variableColumn(BaseVariableWidthVector column, int from, int to, long[] states) {
-        long validity = column.getValidityBufferAddress();
+        long validity = validityOf(column);
         long offsets = column.getOffsetBufferAddress();
         long data = column.getDataBufferAddress();
         for (int row = from; row < to; row++) {
@@ -143,7 +184,11 @@ public final class RowHasher {
         return (a * b) ^ Math.unsignedMultiplyHigh(a, b);
     }
 
+    private static long validityOf(FieldVector column) {
+        return column.getNullCount() == 0 ? ALL_SET : column.getValidityBufferAddress();
+    }
+
     private static boolean isSet(long validity, int row) {
-        return (MemoryUtil.getByte(validity + (row >> 3)) & (1 << (row & 7))) != 0;
+        return validity == ALL_SET || Buffers.bit(validity, row);
     }
 }

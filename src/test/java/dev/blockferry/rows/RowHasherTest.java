@@ -3,9 +3,11 @@ package dev.blockferry.rows;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.blockferry.destination.Batches;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -14,8 +16,12 @@ import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.complex.ListVector;
 import org.apache.arrow.vector.complex.impl.UnionListWriter;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RowHasherTest {
     private final BufferAllocator allocator = new RootAllocator();
@@ -75,6 +81,33 @@ class RowHasherTest {
                         text("short", "a value of more than sixteen bytes", null),
                         lists(List.of(1, 2), null, List.of())))
                 .containsExactly(-4263280633783414499L, 7341601302820224560L, 6544009502854647243L);
+    }
+
+    /** A struct mixes in what a false does, and hashes its members one by one. */
+    @ParameterizedTest
+    @ValueSource(ints = {3, 4, 8, 16, 17, 20, 32, 33})
+    void theUsualWidthsHashAsAnyValueDoes(int width) {
+        Random random = new Random(width);
+        Field flag = Batches.field("flag", ArrowType.Bool.INSTANCE);
+        Field value = Batches.field("value", new ArrowType.FixedSizeBinary(width));
+        for (int nullsInTen : List.of(0, 3)) {
+            List<List<Object>> flat = new ArrayList<>();
+            List<List<Object>> nested = new ArrayList<>();
+            for (long row = 0; row < 100; row++) {
+                byte[] bytes = new byte[width];
+                random.nextBytes(bytes);
+                Object held = random.nextInt(10) < nullsInTen ? null : bytes;
+                flat.add(Arrays.asList(row, false, held));
+                nested.add(List.of(row, Arrays.asList(held)));
+            }
+            try (Batches batches = new Batches()) {
+                long[] fast = new long[100];
+                long[] plain = new long[100];
+                new RowHasher(7).hash(batches.of(Batches.schema(flag, value), flat), 5, 100, fast);
+                new RowHasher(7).hash(batches.of(Batches.schema(Batches.struct("s", value)), nested), 5, 100, plain);
+                assertThat(fast).isEqualTo(plain);
+            }
+        }
     }
 
     private static long[] hash(long key, FieldVector... columns) {

@@ -8,7 +8,6 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Consumer;
-import org.apache.arrow.memory.util.MemoryUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,10 +21,8 @@ final class CopyBuffer {
     private static final int MAX_BYTES = 2 << 20;
     private static final int USUAL_CAPACITY = 160 << 10;
     private static final VarHandle SHORT = MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN);
-    private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
-    private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
-    private static final VarHandle NATIVE_LONG =
-            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+    static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+    static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
     private final @Nullable Consumer<CopyBuffer> drain;
     private final int valueLength;
@@ -124,18 +121,6 @@ final class CopyBuffer {
         }
     }
 
-    /** A value of at least eight bytes with its length, a word at a time; the last word may overlap the others. */
-    void putValue(long address, int length) {
-        int at = reserve(Integer.BYTES + length) + Integer.BYTES;
-        byte[] into = bytes;
-        INT.set(into, at - Integer.BYTES, length);
-        int last = length - Long.BYTES;
-        for (int i = 0; i < last; i += Long.BYTES) {
-            NATIVE_LONG.set(into, at + i, MemoryUtil.getLong(address + i));
-        }
-        NATIVE_LONG.set(into, at + last, MemoryUtil.getLong(address + last));
-    }
-
     void putAscii(String text) {
         for (int i = 0; i < text.length(); i++) {
             putByte(text.charAt(i));
@@ -177,6 +162,19 @@ final class CopyBuffer {
         int at = size;
         size = at + length;
         return at;
+    }
+
+    /** Keeps what was written into {@link #array} up to there, and returns an array with so much room behind it. */
+    byte[] continueAt(int at, int room) {
+        size = at;
+        if (room > bytes.length - at) {
+            makeRoom(room);
+        }
+        return bytes;
+    }
+
+    long lossCount() {
+        return nulCharacters + truncatedTimes;
     }
 
     private void makeRoom(int length) {

@@ -26,6 +26,20 @@ final class Bits {
         size++;
     }
 
+    /** Like {@link #add} for each level from {@code from} up to {@code to}, of whether it is at least {@code least}. */
+    void addAtLeast(int[] levels, int from, int to, int least) {
+        for (int i = from; i < to; ) {
+            int count = Math.min(to - i, Long.SIZE - (size & 63));
+            long word = 0;
+            for (int bit = 0; bit < count; bit++) {
+                word |= (long) ((least - 1 - levels[i + bit]) >>> 31) << bit;
+            }
+            words[size >>> 6] |= word << size;
+            size += count;
+            i += count;
+        }
+    }
+
     void addOnes(int count) {
         reserve(count);
         int end = size + count;

@@ -15,6 +15,8 @@ final class BlockNumbers {
     private final byte[] numbers;
     private long firstRow;
     private int count;
+    private long lowest;
+    private long highest;
 
     record Input(BlockColumn column, Cursor cursor) {}
 
@@ -35,6 +37,8 @@ final class BlockNumbers {
     boolean advance() throws IOException {
         firstRow += count;
         count = 0;
+        lowest = input == null ? stated.first() : Long.MAX_VALUE;
+        highest = input == null ? stated.first() : Long.MIN_VALUE;
         long rows = Math.min(SLICE_ROWS, endRow - firstRow);
         if (input == null) {
             for (; count < rows; count++) {
@@ -53,16 +57,27 @@ final class BlockNumbers {
             throw invalid(column, "a null");
         }
         Values values = entries.values;
-        for (int i = 0; i < rows; i++) {
-            long block = column.decode(values.source, values.starts[firstValue + i], values.lengths[firstValue + i]);
-            if (!stated.contains(block)) {
-                throw block < 0
-                        ? invalid(column, "a number below 0 or above 2^63-1, or no exact whole number,")
-                        : file.failure(new IOException("block " + block + " lies outside its statistics"));
+        long block = 0;
+        for (int i = 0, decodedAt = -1; i < rows; i++) {
+            // The rows of a block mostly point at one entry of a dictionary.
+            if (values.starts[firstValue + i] != decodedAt) {
+                decodedAt = values.starts[firstValue + i];
+                block = checked(column, column.decode(values.source, decodedAt, values.lengths[firstValue + i]));
             }
             Bytes.putLong(numbers, (count + i) * Long.BYTES, block);
         }
         count += rows;
+    }
+
+    private long checked(BlockColumn column, long block) {
+        if (!stated.contains(block)) {
+            throw block < 0
+                    ? invalid(column, "a number below 0 or above 2^63-1, or no exact whole number,")
+                    : file.failure(new IOException("block " + block + " lies outside its statistics"));
+        }
+        lowest = Math.min(lowest, block);
+        highest = Math.max(highest, block);
+        return block;
     }
 
     private RuntimeException invalid(BlockColumn column, String value) {
@@ -77,6 +92,11 @@ final class BlockNumbers {
 
     int count() {
         return count;
+    }
+
+    /** Whether every number of the slice lies in the range. */
+    boolean areAllWithin(BlockRange range) {
+        return range.contains(lowest) && range.contains(highest);
     }
 
     long get(int index) {

@@ -45,6 +45,16 @@ final class Cursor {
             throw endedEarly();
         }
         int[] lengths = entries.values.lengths;
+        if (levels.repetition() == 0 && entries.dense) {
+            int count = Math.min(rows, entries.count - position);
+            long total = 0;
+            for (int i = value; i < value + count; i++) {
+                total += lengths[i];
+            }
+            if (total <= bytes) {
+                return count;
+            }
+        }
         int full = levels.definition();
         int begun = 0;
         long left = bytes;

@@ -68,6 +68,10 @@ final class Entries {
         return true;
     }
 
+    boolean repeats() {
+        return levels.repetition() > 0;
+    }
+
     int countDefined(int from, int to) {
         int full = levels.definition();
         int defined = 0;

@@ -50,6 +50,11 @@ final class FileBytes implements AutoCloseable {
     }
 
     ByteBuffer read(Span span) throws IOException {
+        return read(span, Bytes.NONE);
+    }
+
+    /** @param spare may get the bytes, if it is long enough */
+    ByteBuffer read(Span span, byte[] spare) throws IOException {
         if (!whole.contains(span)) {
             throw new IOException("it refers to bytes past its end");
         }
@@ -58,7 +63,7 @@ final class FileBytes implements AutoCloseable {
         if (held != null && held.span().contains(span)) {
             return held.bytes().slice((int) (span.start() - held.span().start()), length);
         }
-        return input.readRange(span.start(), length).slice();
+        return (length > spare.length ? input.readRange(span.start(), length) : input.readRange(span.start(), length, spare)).slice();
     }
 
     static <T> Future<T> inBackground(Callable<T> work) {

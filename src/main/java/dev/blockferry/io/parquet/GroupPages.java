@@ -163,7 +163,7 @@ final class GroupPages {
         for (Span span : plan.spans()) {
             // In proportion, so that all columns fetch about the same rows ahead.
             long share = file.isSlow() ? (long) ((double) READ_AHEAD_BYTES * span.length() / totalBytes) : 0;
-            readers.add(new SpanReader(file, span, (int) Math.max(WINDOW_BYTES, share)));
+            readers.add(new SpanReader(file, span, (int) Math.max(WINDOW_BYTES, share), memory));
         }
         Leaf leaf = Objects.requireNonNull(plan.node().leaf());
         Levels levels = plan.node().levels();

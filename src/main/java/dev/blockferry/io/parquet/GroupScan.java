@@ -88,7 +88,7 @@ final class GroupScan implements AutoCloseable {
         }
         int limit = Math.min(maxRows, blocks.count() - position);
         int share = Math.max(LEAST_STEP_BYTES, bytes / Math.max(1, cursors.size()));
-        int rows = 1;
+        int rows = blocks.areAllWithin(range) ? limit : 1;
         while (rows < limit && range.contains(blocks.get(position + rows))) {
             rows++;
         }

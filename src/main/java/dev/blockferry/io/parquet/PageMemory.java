@@ -21,7 +21,7 @@ final class PageMemory implements AutoCloseable {
     private static final Semaphore SHARED_MEGABYTES = new Semaphore(megabytes(MOST_BYTES / 4));
     private static final Semaphore TURN = new Semaphore(1, true);
     private static final long PATIENCE_MINUTES = 5;
-    private static final SpareBuffers SPARE = new SpareBuffers(Math.min(MOST_BYTES / 12, 64L << 20));
+    private static final SpareBuffers SPARE = new SpareBuffers(Math.min(MOST_BYTES / 8, 64L << 20));
 
     private final boolean shares;
 

@@ -11,11 +11,14 @@ final class SpanReader {
     private final FileBytes file;
     private final long end;
     private final int windowBytes;
+    private final byte[] spare;
     private ByteBuffer window = ByteBuffer.wrap(Bytes.NONE);
     private long nextWindow;
     private @Nullable Future<ByteBuffer> ahead;
 
-    SpanReader(FileBytes file, Span span, int windowBytes) {
+    SpanReader(FileBytes file, Span span, int windowBytes, PageMemory memory) {
+        // A new array for each window would be most of an export's garbage.
+        spare = file.isSlow() || span.length() < windowBytes ? Bytes.NONE : memory.buffer(windowBytes);
         this.file = file;
         this.end = span.end();
         this.windowBytes = windowBytes;
@@ -75,7 +78,7 @@ final class SpanReader {
             throw new EOFException("a page runs past its column");
         }
         Span span = next();
-        ByteBuffer bytes = ahead == null ? file.read(span) : FileBytes.await(ahead);
+        ByteBuffer bytes = ahead == null ? file.read(span, spare) : FileBytes.await(ahead);
         nextWindow = span.end();
         readAhead();
         return bytes;

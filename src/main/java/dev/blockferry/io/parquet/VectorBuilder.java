@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.util.MemoryUtil;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
 import org.apache.arrow.vector.types.pojo.ArrowType.ArrowTypeID;
@@ -97,6 +98,8 @@ final class VectorBuilder implements AutoCloseable {
             addVariable(levels, entries, from, to, firstValue);
         } else if (entries.dense && from < to && entries.values.areArrowsLayout()) {
             addData(entries.values.source, entries.values.starts[firstValue], (to - from) * leaf.width());
+        } else if (leaf.copies() && leaf.width() > 16 && leaf.width() <= 32 && levels.slot() == 0) {
+            addHashes(leaf.width(), levels, entries, from, to, firstValue);
         } else {
             addFixed(leaf, levels, entries, from, to, firstValue);
         }
@@ -160,6 +163,10 @@ final class VectorBuilder implements AutoCloseable {
         int repetition = levels.repetition();
         int slot = levels.slot();
         int defined = levels.definition();
+        if (slot == 0 && !entries.repeats()) {
+            validity.addAtLeast(definitions, from, to, defined);
+            return;
+        }
         for (int i = from; i < to; i++) {
             if (repetitions[i] <= repetition && definitions[i] >= slot) {
                 validity.add(definitions[i] >= defined);
@@ -174,6 +181,28 @@ final class VectorBuilder implements AutoCloseable {
             if (entries.definitions[i] >= levels.slot()) {
                 booleans.add(
                         entries.definitions[i] == levels.definition() && values.source[values.starts[value++]] != 0);
+            }
+        }
+    }
+
+    /** Values of 17 to 32 bytes, where every entry has a slot. They go straight into the buffer, in four words each. */
+    private void addHashes(int width, Levels levels, Entries entries, int from, int to, int firstValue) {
+        long at = extendData((to - from) * width);
+        byte[] source = entries.values.source;
+        int[] starts = entries.values.starts;
+        int[] definitions = entries.definitions;
+        int defined = levels.definition();
+        for (int i = from, value = firstValue; i < to; i++, at += width) {
+            if (definitions[i] == defined) {
+                int start = starts[value++];
+                long first = Bytes.getLong(source, start);
+                long second = Bytes.getLong(source, start + 8);
+                long third = Bytes.getLong(source, start + width - 16);
+                long fourth = Bytes.getLong(source, start + width - 8);
+                MemoryUtil.putLong(at, first);
+                MemoryUtil.putLong(at + 8, second);
+                MemoryUtil.putLong(at + width - 16, third);
+                MemoryUtil.putLong(at + width - 8, fourth);
             }
         }
     }
@@ -253,11 +282,17 @@ final class VectorBuilder implements AutoCloseable {
         if (length == 0) {
             return;
         }
+        extendData(length);
+        data.setBytes(dataBytes - length, source, start, length);
+    }
+
+    /** Returns the address of the new bytes. */
+    private long extendData(int length) {
         if (dataBytes + length > data.capacity()) {
             grow(dataBytes + length);
         }
-        data.setBytes(dataBytes, source, start, length);
         dataBytes += length;
+        return data.memoryAddress() + dataBytes - length;
     }
 
     private void grow(long needed) {

@@ -12,6 +12,11 @@ public interface InputFile extends Closeable {
     /** The buffer is on the heap. Throws {@code SOURCE_CHANGED} if the file vanished or has another version. */
     ByteBuffer readRange(long offset, int length);
 
+    /** The same, but it may put the bytes into {@code spare}, which is at least so long. */
+    default ByteBuffer readRange(long offset, int length, byte[] spare) {
+        return readRange(offset, length);
+    }
+
     @Override
     default void close() throws IOException {}
 }

@@ -31,9 +31,15 @@ final class LocalFile implements InputFile {
     @Override
     public ByteBuffer readRange(long offset, int length) {
         Objects.checkFromIndexSize(offset, length, listed.size());
+        return readRange(offset, length, new byte[length]);
+    }
+
+    @Override
+    public ByteBuffer readRange(long offset, int length, byte[] spare) {
+        Objects.checkFromIndexSize(offset, length, listed.size());
         try {
             FileChannel open = channel();
-            ByteBuffer bytes = ByteBuffer.allocate(length);
+            ByteBuffer bytes = ByteBuffer.wrap(spare, 0, length);
             while (bytes.position() < length) {
                 bytes.limit(bytes.position() + Math.min(READ_BYTES, length - bytes.position()));
                 if (open.read(bytes, offset + bytes.position()) < 0) {
