@@ -2829,10 +2829,11 @@ components:
           nullable: true
         max_streams:
           maximum: 16
-          minimum: 1
+          minimum: 0
           type: integer
           description: "How many microbatches of a table's backfill may load at once.\
-            \ Default: 2."
+            \ Default: 0, which begins with 2 and, on PostgreSQL, adds more while\
+            \ they raise the throughput."
           format: int32
           nullable: true
         max_rows_per_second:

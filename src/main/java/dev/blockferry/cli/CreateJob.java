@@ -96,7 +96,10 @@ final class CreateJob implements Callable<Integer> {
     @Nullable
     Long retainDays;
 
-    @Option(names = "--max-streams", paramLabel = "N", description = "Connections per table during a backfill.")
+    @Option(
+            names = "--max-streams",
+            paramLabel = "N",
+            description = "Connections per table during a backfill. Default: as many as pay.")
     @Nullable
     Long maxStreams;
 

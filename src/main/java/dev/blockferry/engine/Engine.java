@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.random.RandomGenerator;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -27,6 +28,7 @@ public final class Engine implements AutoCloseable {
     private final ExecutorService loaders;
     private final MemoryBudget memory;
     private final BufferAllocator allocator = new RootAllocator();
+    private final AtomicLong loadedBytes = new AtomicLong();
 
     public Engine(EngineSettings settings, InstantSource clock) {
         this(
@@ -96,6 +98,11 @@ public final class Engine implements AutoCloseable {
     /** Off-heap bytes that batches hold now. */
     public long allocatedBytes() {
         return allocator.getAllocatedMemory();
+    }
+
+    /** Returns what all exports have loaded so far. */
+    long addLoadedBytes(long bytes) {
+        return loadedBytes.addAndGet(bytes);
     }
 
     EngineSettings settings() {

@@ -97,8 +97,11 @@ public record ExportSpec(
     }
 
     /**
-     * @param streams how many microbatches of a backfill may load at once
+     * @param streams how many microbatches of a backfill may load at once, or {@link #AUTOMATIC}
      * @param maxRowsPerSecond a throttle on this table, or 0 for none
      */
-    public record Pace(Duration stateHeartbeat, Duration commitInterval, int streams, long maxRowsPerSecond) {}
+    public record Pace(Duration stateHeartbeat, Duration commitInterval, int streams, long maxRowsPerSecond) {
+        /** As many streams as the destination turns out to take. */
+        public static final int AUTOMATIC = 0;
+    }
 }

@@ -21,6 +21,7 @@ final class Follower {
     private final Reconciler reconciler;
     private final CommitPacer pacer;
     private final Throttle throttle;
+    private final StreamTuner tuner = new StreamTuner();
 
     /** Whether the oldest microbatch carries a rewind or a new checkpoint, and so cannot be held. */
     private boolean reconciling;
@@ -59,17 +60,29 @@ final class Follower {
         }
         Instant start = engine.clock().instant();
         if (table.loading() == 0) {
+            tuner.paused();
             Optional<Step> instead = beginFirst(table, chain, start);
             if (instead.isPresent()) {
                 return instead.get();
             }
         }
-        int streams = throttle.isOn() ? 1 : spec.pace().streams();
+        int streams = streams();
         boolean begun = true;
         while (begun && table.loading() < streams) {
             begun = table.tryBeginNext(planner, chain, microbatchBytes());
         }
         return finishOldest(table, start);
+    }
+
+    private int streams() {
+        if (throttle.isOn()) {
+            return 1;
+        }
+        if (spec.pace().streams() != ExportSpec.Pace.AUTOMATIC) {
+            return spec.pace().streams();
+        }
+        // Where time is billed, the warehouse's size is the user's choice, and a trial would cost money.
+        return context.traits().billedWhileAwake() ? StreamTuner.LEAST : tuner.streams();
     }
 
     /** Begins a microbatch, or returns the step to take because there is none to begin. */
@@ -159,10 +172,14 @@ final class Follower {
     private Step finishOldest(ClaimedTable table, Instant start) {
         Plan plan = table.oldestPlan();
         boolean isEnd = planner.isEnd(plan.checkpoint().block());
+        int loading = table.loading();
         ClaimedTable.Finished finished =
                 table.finishOldest(!reconciling && !isEnd && plan.blocks().isPresent());
         reconciling = false;
         throttle.loaded(start, finished.loaded());
+        long bytes = finished.loaded().bytes();
+        tuner.finished(
+                loading, bytes, engine.addLoadedBytes(bytes), engine.clock().instant());
         if (finished.committed()) {
             pacer.committed(engine.clock().instant(), plan.reachesTarget());
         } else {

@@ -48,7 +48,7 @@ record MicrobatchPlanner(ExportSpec spec, EngineSettings settings) {
         // A throttle wants small steps, and tables that share a read must keep to its ranges.
         boolean mayMove = usual < wanted.last()
                 && spec.pace().maxRowsPerSecond() == 0
-                && spec.pace().streams() > 1;
+                && spec.pace().streams() != 1;
         return partitions
                 .filter(_ -> mayMove)
                 .map(cuts -> cuts.end(chain, allowed, usual, bytes))

@@ -60,7 +60,8 @@ public final class RowHasher {
             ints(validity, data, from, to, states);
         } else {
             for (int row = from; row < to; row++) {
-                states[row] = isSet(validity, row) ? bytes(states[row], data + (long) row * width, width) : nil(states[row]);
+                states[row] =
+                        isSet(validity, row) ? bytes(states[row], data + (long) row * width, width) : nil(states[row]);
             }
         }
     }

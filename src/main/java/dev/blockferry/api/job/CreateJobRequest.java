@@ -6,6 +6,7 @@ import dev.blockferry.control.job.ExportOptions;
 import dev.blockferry.control.job.ExportRequest;
 import dev.blockferry.destination.ReorgPolicy;
 import dev.blockferry.engine.Confirmations;
+import dev.blockferry.engine.ExportSpec;
 import dev.blockferry.engine.transition.Transition.OnVersionChange;
 import dev.blockferry.error.RequestError;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -80,10 +81,9 @@ public record CreateJobRequest(
         @Schema(description = "A deeper reorg stops the table. Default: 10000.") @Min(0) @Max(MAX_REORG_DEPTH) @Nullable
         Long maxReorgDepth,
 
-        @Schema(description = "How many microbatches of a table's backfill may load at once. Default: 2.")
-        @Min(1)
-        @Max(16)
-        @Nullable
+        @Schema(description = """
+                How many microbatches of a table's backfill may load at once. Default: 0, which begins with 2 and, on \
+                PostgreSQL, adds more while they raise the throughput.""") @Min(0) @Max(16) @Nullable
         Integer maxStreams,
 
         @Schema(description = "A throttle on each table. Default: 0, which is none.") @Min(0) @Nullable
@@ -157,7 +157,7 @@ public record CreateJobRequest(
                         Objects.requireNonNullElse(maxReorgDepth, 10_000L),
                         stateHeartbeatSecs,
                         commitIntervalSecs,
-                        Objects.requireNonNullElse(maxStreams, 2),
+                        Objects.requireNonNullElse(maxStreams, ExportSpec.Pace.AUTOMATIC),
                         Objects.requireNonNullElse(maxRowsPerSecond, 0L),
                         Objects.requireNonNullElse(onVersionChange, OnVersionChange.REFUSE),
                         Boolean.TRUE.equals(allowShrink),

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stateHeartbeatSecs null for the default of the worker and the destination
  * @param commitIntervalSecs null for the destination's default
+ * @param maxStreams 0 for as many as pay, which a worker that does not know that takes for one
  * @param maxRowsPerSecond for each table, or 0 for no limit
  * @param verifyEverySecs left out when null, as is all that follows, so that workers which do not know it refuse only
  *     the jobs that have it

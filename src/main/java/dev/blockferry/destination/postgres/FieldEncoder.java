@@ -30,6 +30,7 @@ final class FieldEncoder {
     private static final int GENERAL = 0;
     /** Or an address, or anything else of 16 to 32 bytes. */
     private static final int HASH = 1;
+
     private static final int BYTES = 2;
     private static final int UINT32_AS_BIGINT = 3;
     /** Block numbers and times, which are the same from row to row. */

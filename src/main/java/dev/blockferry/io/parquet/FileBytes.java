@@ -63,7 +63,10 @@ final class FileBytes implements AutoCloseable {
         if (held != null && held.span().contains(span)) {
             return held.bytes().slice((int) (span.start() - held.span().start()), length);
         }
-        return (length > spare.length ? input.readRange(span.start(), length) : input.readRange(span.start(), length, spare)).slice();
+        return (length > spare.length
+                        ? input.readRange(span.start(), length)
+                        : input.readRange(span.start(), length, spare))
+                .slice();
     }
 
     static <T> Future<T> inBackground(Callable<T> work) {

@@ -67,7 +67,7 @@ class JobApiTest {
         assertThat(descriptor.get("manifest_hash").asString()).hasSize(64);
         assertThat(descriptor.get("reorg_policy").asString()).isEqualTo("replace");
         assertThat(descriptor.get("max_reorg_depth").asLong()).isEqualTo(10_000);
-        assertThat(descriptor.get("max_streams").asInt()).isEqualTo(2);
+        assertThat(descriptor.get("max_streams").asInt()).isZero();
     }
 
     @ParameterizedTest
@@ -88,7 +88,7 @@ class JobApiTest {
             confirmations        | "latest"
             confirmations        | [1]
             max_reorg_depth      | 1000001
-            max_streams          | 0
+            max_streams          | -1
             max_rows_per_second  | -1
             reorg_policy         | "overwrite"
             on_version_change    | "ignore"

@@ -23,7 +23,7 @@ class NamedExportsTest extends SoloTestBase {
         long first = export.put().get("job_id").asLong();
         export.awaitPosition(50);
 
-        assertThat(export.put("max_streams", 2, "kind", null).get("changed").asBoolean())
+        assertThat(export.put("max_streams", 0, "kind", null).get("changed").asBoolean())
                 .isFalse();
         JsonNode changed = export.put("max_rows_per_second", 9_000);
         export.awaitPosition(chain.reorg(48, 60, "b").head());

@@ -47,7 +47,9 @@ class RowEncoderTest {
 
         try (Batches batches = new Batches()) {
             var encoder = new RowEncoder(
-                    schema.getFields().stream().map(field -> new PostgresColumn(field, PgType.of(field))).toList(),
+                    schema.getFields().stream()
+                            .map(field -> new PostgresColumn(field, PgType.of(field)))
+                            .toList(),
                     batches.of(schema, rows));
             var written = new CopyBuffer();
             var streamed = new ByteArrayOutputStream();
