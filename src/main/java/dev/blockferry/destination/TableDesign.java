@@ -10,6 +10,9 @@ import java.util.OptionalLong;
  * @param indexes the columns of each, besides the one on {@code _block_num}
  */
 public record TableDesign(OptionalLong partitionBlocks, List<List<String>> indexes) {
+    /** A transaction keeps a lock on each that it touches. */
+    public static final int MOST_PARTITIONS_AT_ONCE = 128;
+
     public static final TableDesign PLAIN = new TableDesign(OptionalLong.empty(), List.of());
 
     public TableDesign {

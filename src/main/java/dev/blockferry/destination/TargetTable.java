@@ -77,6 +77,11 @@ public interface TargetTable {
         return Upkeep.NONE;
     }
 
+    /** The first part of a range that one transaction may read or write, since it locks each partition that it touches. */
+    default BlockRange lockablePart(BlockRange blocks) {
+        return blocks;
+    }
+
     StoredRows rows(Layout layout);
 
     /** @param policy under which the rows were written */

@@ -153,7 +153,9 @@ final class ChangedBlocks {
             }
         }
         Comparison comparison = comparisons.computeIfAbsent(leftOut, this::comparisonWithout);
-        BlockRange piece = comparison.source().firstPiece(new BlockRange(first, last), SourceReader.SCAN_BYTES, stored);
+        BlockRange piece = comparison
+                .source()
+                .firstPiece(target.lockablePart(new BlockRange(first, last)), SourceReader.SCAN_BYTES, stored);
         boolean digested = leftOut.isEmpty() && piece.last() >= ledger.horizon();
         Digester digester = new Digester(ledger.origin().digestKey(), piece, ledger.horizon(), ReorgPolicy.REPLACE);
         for (BlockTally tally : comparison.of(piece, digested ? digester::add : _ -> {})) {

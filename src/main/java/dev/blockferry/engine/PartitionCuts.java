@@ -1,6 +1,7 @@
 package dev.blockferry.engine;
 
 import dev.blockferry.destination.Ledger;
+import dev.blockferry.destination.TableDesign;
 import dev.blockferry.error.BlockferryException;
 import dev.blockferry.rows.BlockRange;
 import dev.blockferry.source.Chain;
@@ -15,9 +16,6 @@ import java.util.Optional;
 record PartitionCuts(long width) {
     /** A query that is not limited to some blocks plans for every partition, and locks it. */
     private static final long MOST_IN_A_TABLE = 10_000;
-
-    /** A load keeps a lock on each. */
-    private static final long MOST_IN_A_MICROBATCH = 128;
 
     /** In usual microbatches. A crash costs all of one, and the position stands still while it loads. */
     private static final long LARGEST_LOADED_WHOLE = 64;
@@ -54,9 +52,9 @@ record PartitionCuts(long width) {
     /** The part of a range that one microbatch may span. */
     BlockRange limit(BlockRange available) {
         BlockRange first = BlockRange.aligned(available.first(), width);
-        return (available.last() - first.first()) / width < MOST_IN_A_MICROBATCH
+        return (available.last() - first.first()) / width < TableDesign.MOST_PARTITIONS_AT_ONCE
                 ? available
-                : new BlockRange(available.first(), first.first() + MOST_IN_A_MICROBATCH * width - 1);
+                : new BlockRange(available.first(), first.first() + TableDesign.MOST_PARTITIONS_AT_ONCE * width - 1);
     }
 
     /**

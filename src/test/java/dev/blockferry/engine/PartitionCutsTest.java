@@ -17,7 +17,7 @@ class PartitionCutsTest {
         rig.design = new TableDesign(OptionalLong.of(partitionBlocks), List.of());
         rig.microbatchRows = microbatchRows;
         rig.maxInterval = 1_000;
-        rig.streams = 2;
+        rig.streams = ExportSpec.Pace.AUTOMATIC;
         return rig.run();
     }
 

@@ -132,6 +132,11 @@ public final class FaultyTable implements TargetTable {
     }
 
     @Override
+    public BlockRange lockablePart(BlockRange blocks) {
+        return table.lockablePart(blocks);
+    }
+
+    @Override
     public StoredRows rows(Layout layout) {
         return at(Point.READ).rows(layout);
     }

@@ -1,5 +1,6 @@
 package dev.blockferry.destination.postgres;
 
+import dev.blockferry.destination.TableDesign;
 import dev.blockferry.rows.BlockRange;
 import dev.blockferry.rows.Blocks;
 import java.sql.SQLException;
@@ -88,6 +89,15 @@ record Partitions(Relation table, PartitionMark mark, NavigableMap<Long, Partiti
                             : Math.max(usual.first(), below.getValue().blocks.last() + 1),
                     above == null ? usual.last() : Math.min(usual.last(), above - 1));
         });
+    }
+
+    /** Counts those that a load would make, too. */
+    BlockRange lockablePart(BlockRange blocks) {
+        long last = rangeAt(blocks.first()).last();
+        for (int count = 1; count < TableDesign.MOST_PARTITIONS_AT_ONCE && last < blocks.last(); count++) {
+            last = rangeAt(last + 1).last();
+        }
+        return new BlockRange(blocks.first(), Math.min(last, blocks.last()));
     }
 
     /** Whether a row of this block can be written as things are. */

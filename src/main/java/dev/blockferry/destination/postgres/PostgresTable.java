@@ -104,6 +104,15 @@ final class PostgresTable implements TargetTable {
     }
 
     @Override
+    public BlockRange lockablePart(BlockRange blocks) {
+        return blocks.last() - blocks.first() < TableDesign.MOST_PARTITIONS_AT_ONCE
+                ? blocks
+                : database.read(session -> Partitions.of(session, settings.dataSchema(), target.table()))
+                        .map(partitions -> partitions.lockablePart(blocks))
+                        .orElse(blocks);
+    }
+
+    @Override
     public Optional<BlockRange> partitionAt(long block) {
         return database.read(session -> {
             Optional<Partitions> partitions = Partitions.of(session, settings.dataSchema(), target.table());

@@ -93,7 +93,10 @@ public record TableAndSource(
 
     /** The first part of a range to compare in one step, bounded by the size of both sides. */
     public BlockRange firstPiece(long first, long last) {
-        return source.firstPiece(new BlockRange(first, last), context.traits().microbatchBytes(), this::storedBlocks);
+        return source.firstPiece(
+                context.target().lockablePart(new BlockRange(first, last)),
+                context.traits().microbatchBytes(),
+                this::storedBlocks);
     }
 
     public Comparison comparison() {

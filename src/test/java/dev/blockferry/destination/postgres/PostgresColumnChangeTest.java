@@ -3,8 +3,13 @@ package dev.blockferry.destination.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.blockferry.destination.DestinationFixture;
+import dev.blockferry.destination.TableDesign;
 import dev.blockferry.engine.transition.ColumnChangeContract;
 import dev.blockferry.engine.transition.Transition.OnVersionChange;
+import dev.blockferry.simulation.FaultyTable;
+import java.util.List;
+import java.util.OptionalLong;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -17,6 +22,17 @@ class PostgresColumnChangeTest extends ColumnChangeContract {
     @Override
     protected boolean rewritesColumns() {
         return true;
+    }
+
+    @Test
+    void aRepairThatFillsANewColumnLocksOnlySoManyPartitionsAtOnce() throws Exception {
+        design = new TableDesign(OptionalLong.of(1), List.of());
+        addColumn(260, "two");
+        // The table keeps its partitions, whatever a later job says.
+        design = TableDesign.PLAIN;
+
+        assertThat(repairWithACrash(260, 64 << 20, FaultyTable.Point.COMMIT_LOST))
+                .containsExactly(128L, 128L, 4L);
     }
 
     @ParameterizedTest

@@ -2,15 +2,19 @@ package dev.blockferry.engine.transition;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.blockferry.destination.Destination;
 import dev.blockferry.destination.DestinationError;
 import dev.blockferry.destination.DestinationFixture;
 import dev.blockferry.destination.DestinationScenario;
 import dev.blockferry.destination.ReorgPolicy;
+import dev.blockferry.destination.TableDesign;
 import dev.blockferry.engine.Confirmations;
 import dev.blockferry.engine.Engine;
 import dev.blockferry.engine.EngineSettings;
+import dev.blockferry.engine.ExportContext;
 import dev.blockferry.engine.ExportError;
 import dev.blockferry.engine.ExportSpec;
+import dev.blockferry.engine.Retention;
 import dev.blockferry.engine.Retries;
 import dev.blockferry.engine.Step;
 import dev.blockferry.engine.transition.Transition.OnVersionChange;
@@ -18,15 +22,18 @@ import dev.blockferry.engine.verify.Operation;
 import dev.blockferry.engine.verify.Report;
 import dev.blockferry.engine.verify.Scope;
 import dev.blockferry.error.Fault;
+import dev.blockferry.simulation.FaultyTable;
 import dev.blockferry.source.SourceTable;
 import dev.blockferry.source.files.DuckFolder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -39,6 +46,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Plain Parquet files whose columns change under an export, on every destination. */
 public abstract class ColumnChangeContract extends DestinationScenario<DestinationFixture> {
     protected ReorgPolicy policy = ReorgPolicy.REPLACE;
+    protected TableDesign design = TableDesign.PLAIN;
     private List<String> chosen = List.of();
     private String version = "one";
     private DuckFolder folder;
@@ -226,6 +234,72 @@ public abstract class ColumnChangeContract extends DestinationScenario<Destinati
         assertThat(table.reorgs(0)).isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource({"REPLACE, one, COMMIT_LOST", "SOFT_DELETE, two, REPLY_LOST", "APPEND, two, WRITE"})
+    void aRepairFillsANewColumnPieceByPieceAndOutlivesACrash(
+            ReorgPolicy chosenPolicy, String nextVersion, FaultyTable.Point crash) throws Exception {
+        policy = chosenPolicy;
+        addColumn(100, nextVersion);
+
+        assertThat(repairWithACrash(100, 1_500, crash)).hasSizeBetween(4, 20).allMatch(blocks -> blocks <= 25);
+    }
+
+    /** Exports so many blocks of three rows, and continues with a source that has a column {@code y} in all of them. */
+    protected void addColumn(long blocks, String nextVersion) throws Exception {
+        String rows = "SELECT range // 3 AS block_number, range AS x%s FROM range(%d)";
+        Path old = folder.copy(rows.formatted("", 3 * blocks), "events/old.parquet", "");
+        run(OnVersionChange.REFUSE, blocks - 1);
+        Files.delete(old);
+        folder.copy(rows.formatted(", -range AS y", 3 * blocks + 3), "events/new.parquet", "");
+        version = nextVersion;
+        run(OnVersionChange.CONTINUE, blocks);
+    }
+
+    /**
+     * The second load fails, and another repair goes on from the last report. Readers see each row once throughout.
+     *
+     * @return how many blocks each step filled in, if any
+     */
+    protected List<Long> repairWithACrash(long blocks, long pieceBytes, FaultyTable.Point crash) {
+        List<Long> steps = new ArrayList<>();
+        var crashed = new AtomicBoolean();
+        try (SourceTable source = folder.open("events");
+                ManagedExport export = start(source, OnVersionChange.REFUSE)) {
+            var context = new ExportContext(
+                    export.context().spec(),
+                    source,
+                    new FaultyTable(
+                            table,
+                            point -> point == crash && steps.size() == 1 && !crashed.getAndSet(true),
+                            _ -> {},
+                            Runnable::run),
+                    new Destination.Traits(false, Duration.ZERO, pieceBytes),
+                    () -> true);
+            Operation repair = Operation.repair(engine, context, Scope.WHOLE, Optional.empty());
+            long filled = 3;
+            for (Step step = null; !(step instanceof Step.Completed); ) {
+                step = engine.retries().attempt(repair::step);
+                assertThat(step).isNotInstanceOf(Step.Failed.class);
+                if (step instanceof Step.Retry) {
+                    repair = Operation.repair(engine, context, Scope.WHOLE, repair.report());
+                }
+                String[] counts = warehouse
+                        .query("SELECT count(*), count(y) FROM " + warehouse.table("events"))
+                        .getFirst()
+                        .split("\\|");
+                assertThat(Long.parseLong(counts[0])).isEqualTo(3 * blocks + 3);
+                if (Long.parseLong(counts[1]) > filled) {
+                    steps.add((Long.parseLong(counts[1]) - filled) / 3);
+                    filled = Long.parseLong(counts[1]);
+                }
+            }
+        }
+        assertThat(crashed).isTrue();
+        assertThat(steps.stream().mapToLong(Long::longValue).sum()).isEqualTo(blocks);
+        assertEqual();
+        return steps;
+    }
+
     /** Ten blocks. */
     protected Path write(long first, String columns) throws Exception {
         return folder.copy(
@@ -270,7 +344,7 @@ public abstract class ColumnChangeContract extends DestinationScenario<Destinati
                 new ExportSpec.Pace(Duration.ZERO, Duration.ZERO, 1, 0));
         return new ManagedExport(
                 engine,
-                spec,
+                spec.with(design, Retention.FOREVER),
                 source,
                 destination,
                 EVENTS,
