@@ -27,6 +27,10 @@ final class Advice {
             ^(?=revisions|table_options|source\\.block_column)# names\\b
             ^(?=source\\.location)# lacks\\b
             ^# and # apply only
+            ^(?=partition_blocks)# needs (?=PostgreSQL|a table)
+            or leave (?=partition_blocks)# out\\.
+            ^With (?=partition_blocks)# \\d
+            its partitioning \\(set #
             ^# \\d+ is (?:past # \\d+|ignored)
             ^# (?="[^"]*" names no block)
             ^# needs AWS credentials, so leave out #
