@@ -1,10 +1,14 @@
 package dev.blockferry.engine;
 
+import com.google.common.collect.Sets;
+import com.google.common.primitives.Longs;
 import dev.blockferry.destination.AuditNotes.AddedColumns;
 import dev.blockferry.destination.StoredRows;
 import dev.blockferry.rows.BlockRange;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -22,6 +26,21 @@ public final class EarlierRows {
         this.additions = additions.stream()
                 .dropWhile(added -> added.throughBlock() < blocks.first())
                 .toList();
+    }
+
+    /** The fingerprints that the source's rows of these blocks had, and none has now. Reads them if there may be any. */
+    public Set<Long> outdated(SourceReader source, BlockRange blocks) {
+        Set<Long> then = new HashSet<>();
+        Set<Long> now = new HashSet<>();
+        if (!additions.isEmpty()) {
+            source.forEachBatch(blocks, batch -> {
+                long[] current = new long[batch.getRowCount()];
+                stored.fingerprints(batch, current);
+                now.addAll(Longs.asList(current));
+                fingerprints(batch, source.allocator()).forEach(version -> then.addAll(Longs.asList(version)));
+            });
+        }
+        return Sets.difference(then, now);
     }
 
     /** For each earlier set of columns that the blocks may have been written with, the fingerprints of a batch. */

@@ -13,6 +13,7 @@ import dev.blockferry.engine.BlockTally;
 import dev.blockferry.engine.CatchUp;
 import dev.blockferry.engine.Comparison;
 import dev.blockferry.engine.Difference;
+import dev.blockferry.engine.EarlierRows;
 import dev.blockferry.engine.ForkMarks;
 import dev.blockferry.engine.Loaded;
 import dev.blockferry.engine.Reconciler;
@@ -217,6 +218,13 @@ final class RepairWriter implements AutoCloseable {
         Correction correction = new Correction.Erase(blocks);
         if (damage.keepsHistory) {
             Map<Long, Integer> keep = damage.keep();
+            if (!table.chain().provesAbsence()) {
+                // A block keeps the rows of a pruned file, but not those that are about to come again with more
+                // columns.
+                new EarlierRows(stored, blocks, ledger.notes().addedColumns())
+                        .outdated(table.source(), blocks)
+                        .forEach(fingerprint -> keep.put(fingerprint, 0));
+            }
             replay = Optional.of(new Replay(stored, blocks, List.of()));
             correction = keep.isEmpty() ? new Correction.Redigest(blocks) : new Correction.Trim(blocks, stored, keep);
         }

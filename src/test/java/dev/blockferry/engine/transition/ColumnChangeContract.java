@@ -244,6 +244,28 @@ public abstract class ColumnChangeContract extends DestinationScenario<Destinati
         assertThat(repairWithACrash(100, 1_500, crash)).hasSizeBetween(4, 20).allMatch(blocks -> blocks <= 25);
     }
 
+    @Test
+    void aBlockThatAPrunedFileSharedGetsItsNewColumnAndNoSecondCopies() throws Exception {
+        String rows = "SELECT range // 4 AS block_number, range AS x%s FROM range(%d, %d)";
+        Path pruned = folder.copy(rows.formatted("", 0, 22), "events/a.parquet", "");
+        folder.copy(rows.formatted("", 22, 80), "events/b.parquet", "");
+        run(OnVersionChange.REFUSE, 19);
+        Files.delete(pruned);
+        folder.copy(rows.formatted("", 80, 84), "events/c.parquet", "");
+        run(OnVersionChange.REFUSE, 20);
+        folder.copy(rows.formatted(", nullif(range, 23) AS y", 22, 80), "events/b.parquet", "");
+        folder.copy(rows.formatted(", range AS y", 84, 88), "events/d.parquet", "");
+        run(OnVersionChange.CONTINUE, 21);
+
+        try (SourceTable source = folder.open("events");
+                ManagedExport export = start(source, OnVersionChange.REFUSE)) {
+            settle(Operation.repair(engine, export.context(), Scope.WHOLE, Optional.empty())::step);
+        }
+
+        assertThat(warehouse.query("SELECT x, y FROM %s WHERE _block_num = 5 ORDER BY x".formatted(warehouse.table("events"))))
+                .containsExactly("20|null", "21|null", "22|22", "23|null");
+    }
+
     /** Exports so many blocks of three rows, and continues with a source that has a column {@code y} in all of them. */
     protected void addColumn(long blocks, String nextVersion) throws Exception {
         String rows = "SELECT range // 3 AS block_number, range AS x%s FROM range(%d)";
