@@ -640,7 +640,7 @@ paths:
         "400":
           description: "`ADBC_BLOCK_BOUNDS_MULTI_NETWORK`, `ADBC_START_AFTER_END_BLOCK`,\
             \ `COLUMN_NOT_FOUND`, `DATASET_VERSION_CHANGED`, `END_BLOCK_UNRESOLVED`,\
-            \ `INVALID_BODY`, `INVALID_EXPORT_NAME`, `START_BLOCK_UNRESOLVED`"
+            \ `INVALID_BODY`, `INVALID_EXPORT_NAME`, `RETENTION_NOT_SUPPORTED`, `START_BLOCK_UNRESOLVED`"
           content:
             application/json:
               schema:
@@ -816,7 +816,7 @@ paths:
         "400":
           description: "`ADBC_BLOCK_BOUNDS_MULTI_NETWORK`, `ADBC_START_AFTER_END_BLOCK`,\
             \ `COLUMN_NOT_FOUND`, `END_BLOCK_UNRESOLVED`, `INVALID_BODY`, `INVALID_EXPORT_NAME`,\
-            \ `START_BLOCK_UNRESOLVED`"
+            \ `RETENTION_NOT_SUPPORTED`, `START_BLOCK_UNRESOLVED`"
           content:
             application/json:
               schema:
@@ -1098,7 +1098,7 @@ paths:
         "400":
           description: "`ADBC_BLOCK_BOUNDS_MULTI_NETWORK`, `ADBC_START_AFTER_END_BLOCK`,\
             \ `COLUMN_NOT_FOUND`, `END_BLOCK_UNRESOLVED`, `FINALITY_UNKNOWN`, `INVALID_BODY`,\
-            \ `START_BLOCK_UNRESOLVED`"
+            \ `RETENTION_NOT_SUPPORTED`, `START_BLOCK_UNRESOLVED`"
           content:
             application/json:
               schema:
@@ -1216,7 +1216,7 @@ paths:
         "400":
           description: "`ADBC_BLOCK_BOUNDS_MULTI_NETWORK`, `ADBC_START_AFTER_END_BLOCK`,\
             \ `COLUMN_NOT_FOUND`, `END_BLOCK_UNRESOLVED`, `FINALITY_UNKNOWN`, `INVALID_BODY`,\
-            \ `START_BLOCK_UNRESOLVED`"
+            \ `RETENTION_NOT_SUPPORTED`, `START_BLOCK_UNRESOLVED`"
           content:
             application/json:
               schema:
@@ -1456,6 +1456,83 @@ paths:
                 $ref: "#/components/schemas/ApiError"
         "503":
           description: '`CONTROL_DATABASE_UNAVAILABLE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+  /jobs/{id}/floor:
+    post:
+      tags:
+      - Operations
+      summary: Raise the floor of a job's tables past rows that were deleted by hand
+      description: "Verify and repair then leave those blocks out. Deletes nothing:\
+        \ the operation fails for a table that still has rows below the new floor.\
+        \ The job may be running. Refused while another job writes the table."
+      operationId: raiseJobFloor
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int64
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/FloorRequest"
+      responses:
+        "202":
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/OperationCreated"
+        "400":
+          description: "`INVALID_BODY`, `INVALID_JOB_ID`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "404":
+          description: "`DATASET_NOT_FOUND`, `JOB_NOT_FOUND`, `PROVIDER_NOT_FOUND`,\
+            \ `TABLE_NOT_FOUND`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "409":
+          description: "`ADBC_TABLE_IN_USE`, `PROVIDER_CHANGED`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "413":
+          description: '`BODY_TOO_LARGE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "415":
+          description: '`UNSUPPORTED_MEDIA_TYPE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: "`CONTROL_DATABASE_UNAVAILABLE`, `SERVER_BUSY`"
           content:
             application/json:
               schema:
@@ -3313,6 +3390,25 @@ components:
           type: string
           description: "Its parameter that holds an address, or a list of them."
       description: A contract that announces the addresses to follow.
+    FloorRequest:
+      type: object
+      properties:
+        tables:
+          type: array
+          description: All of the job's tables if absent or empty.
+          nullable: true
+          example:
+          - logs
+          items:
+            type: string
+        block:
+          maximum: 999999999999999999
+          minimum: 0
+          type: integer
+          description: "The new floor. Default: for each table, right after the rows\
+            \ that were deleted."
+          format: int64
+          nullable: true
     Health:
       required:
       - status
@@ -3682,6 +3778,7 @@ components:
       - verify
       - repair
       - reset
+      - floor
       - unknown
     OperationList:
       required:
@@ -3713,8 +3810,8 @@ components:
           maximum: 999999999999999999
           minimum: 0
           type: integer
-          description: "Default: the first exported block. A repair from an earlier\
-            \ block backfills that history."
+          description: "Default: the table's floor. A repair from an earlier block\
+            \ backfills that history, as far as retention keeps it."
           format: int64
           nullable: true
         end_block:
@@ -4208,6 +4305,12 @@ components:
           format: int64
           nullable: true
           example: 24000050
+        floor:
+          type: integer
+          description: The table keeps no blocks below it. Retention raises it.
+          format: int64
+          nullable: true
+          example: 24000000
         current_block:
           type: integer
           description: "The position that the destination has recorded, at most two\
@@ -4386,6 +4489,17 @@ components:
         truncated:
           type: boolean
           description: Whether there are more differences than the 1000 listed.
+        floor:
+          type: integer
+          description: The table keeps no blocks below it.
+          format: int64
+          nullable: true
+        suggested_floor:
+          type: integer
+          description: "Set by a verify that found only the oldest rows missing. If\
+            \ they were meant to go, raise the floor to this block."
+          format: int64
+          nullable: true
         error:
           nullable: true
           allOf:
@@ -4408,7 +4522,7 @@ components:
           items:
             type: string
       description: "What a verify has found so far, or a repair has found and fixed.\
-        \ A reset has only a state."
+        \ A reset has only a state, and a floor operation a state and a floor."
     TableState:
       type: string
       enum:

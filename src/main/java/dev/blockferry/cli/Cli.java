@@ -57,6 +57,7 @@ public final class Cli {
                 .addSubcommand(new CreateJob(session))
                 .addSubcommand(new StartOperation.Verify(session))
                 .addSubcommand(new StartOperation.Repair(session))
+                .addSubcommand(new StartOperation.Floor(session))
                 .addSubcommand(new StartOperation.Reset(session));
     }
 

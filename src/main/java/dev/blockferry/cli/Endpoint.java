@@ -80,6 +80,7 @@ record Endpoint<T>(String signature, Class<T> reply) {
     static final Endpoint<OperationCreated> VERIFY_JOB = new Endpoint<>("POST /jobs/{}/verify", OperationCreated.class);
     static final Endpoint<OperationCreated> REPAIR_JOB = new Endpoint<>("POST /jobs/{}/repair", OperationCreated.class);
     static final Endpoint<OperationCreated> RESET_JOB = new Endpoint<>("POST /jobs/{}/reset", OperationCreated.class);
+    static final Endpoint<OperationCreated> RAISE_FLOOR = new Endpoint<>("POST /jobs/{}/floor", OperationCreated.class);
     static final Endpoint<JobTargets> GET_TARGETS = new Endpoint<>("GET /jobs/{}/targets", JobTargets.class);
     static final Endpoint<OperationList> LIST_OPERATIONS = new Endpoint<>("GET /operations", OperationList.class);
     static final Endpoint<OperationInfo> GET_OPERATION = new Endpoint<>("GET /operations/{}", OperationInfo.class);

@@ -167,6 +167,9 @@ final class JobWatch {
             notes.add("reorg " + table.reorgs() + " at block " + reorg.forkBlock() + ", depth " + reorg.depth()
                     + ", rows retired " + reorg.rowsRetired());
         }
+        if (table.floor() != null && table.startBlock() != null && table.floor() > table.startBlock()) {
+            notes.add("floor at block " + table.floor());
+        }
         if (table.nulCharactersReplaced() > 0) {
             notes.add("NUL characters stored as U+FFFD: " + table.nulCharactersReplaced());
         }

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** Follows a verify, repair or reset, and reports what it found. */
+/** Follows an operation, and reports what it found. */
 final class OperationWatch {
     private record Sample(long block, long nanos) {}
 
@@ -86,6 +86,9 @@ final class OperationWatch {
         List<String> lines = new ArrayList<>();
         boolean verify = operation.kind() == OperationKind.VERIFY;
         operation.tables().forEach((name, table) -> {
+            if (operation.kind() == OperationKind.FLOOR && table.floor() != null) {
+                lines.add(name + ": the floor is block " + table.floor() + ".");
+            }
             if (table.equal() != null) {
                 lines.add(name + ": " + verdict(table, verify));
                 lines.addAll(differences(table));
@@ -95,8 +98,29 @@ final class OperationWatch {
                 table.notCompared().forEach(blocks -> lines.add("  " + Text.message(blocks.message())));
             }
         });
-        if (verify && operation.status() == JobStatus.COMPLETED && differs(operation)) {
-            lines.add("Rewrite the ranges that differ: blockferry job repair " + operation.jobId());
+        if (verify && operation.status() == JobStatus.COMPLETED) {
+            lines.addAll(advice(operation));
+        }
+        return lines;
+    }
+
+    private static List<String> advice(OperationInfo verify) {
+        List<String> pruned = new ArrayList<>();
+        List<String> damaged = new ArrayList<>();
+        verify.tables().forEach((name, table) -> {
+            if (table.verdict() == Verdict.DIFFERS) {
+                (table.suggestedFloor() == null ? damaged : pruned).add(name);
+            }
+        });
+        List<String> lines = new ArrayList<>();
+        if (!pruned.isEmpty()) {
+            lines.add(
+                    "Only the oldest blocks are missing. If they were meant to go, raise the floor: blockferry job floor "
+                            + verify.jobId() + " --table " + String.join(",", pruned));
+        }
+        if (!damaged.isEmpty()) {
+            lines.add("Rewrite the ranges that differ: blockferry job repair " + verify.jobId()
+                    + (pruned.isEmpty() ? "" : " --table " + String.join(",", damaged)));
         }
         return lines;
     }

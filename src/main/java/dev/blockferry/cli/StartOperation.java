@@ -69,7 +69,7 @@ abstract class StartOperation implements Callable<Integer> {
     }
 
     abstract static class OnBlocks extends StartOperation {
-        @Option(names = "--start-block", paramLabel = "N", description = "Default: where the export began.")
+        @Option(names = "--start-block", paramLabel = "N", description = "Default: the table's floor.")
         @Nullable
         Long startBlock;
 
@@ -108,6 +108,27 @@ abstract class StartOperation implements Callable<Integer> {
     static final class Repair extends OnBlocks {
         Repair(RootCommand session) {
             super(session, Endpoint.REPAIR_JOB);
+        }
+    }
+
+    @Command(
+            name = "floor",
+            description = {
+                "Raise the floor past old rows that you have deleted.",
+                "Verify and repair then leave those blocks out. It deletes nothing."
+            })
+    static final class Floor extends StartOperation {
+        @Option(names = "--block", paramLabel = "N", description = "Default: right after the deleted rows.")
+        @Nullable
+        Long block;
+
+        Floor(RootCommand session) {
+            super(session, Endpoint.RAISE_FLOOR);
+        }
+
+        @Override
+        Json body() {
+            return super.body().put("block", block);
         }
     }
 

@@ -121,6 +121,12 @@ public record Ledger(
         return new Ledger(changed, checkpoints, horizon, highestWritten, totals, notes, marks);
     }
 
+    /** Gives up the blocks below a floor. It never lowers the floor. */
+    public Ledger withFloor(long floor) {
+        return withOrigin(origin.withHistory(
+                Math.max(floor, origin.floor), Math.max(floor, origin.coveredFrom), origin.startBlock));
+    }
+
     public Ledger withCheckpoints(List<Checkpoint> changed) {
         return new Ledger(origin, changed, horizon, highestWritten, totals, notes, marks);
     }
@@ -138,7 +144,7 @@ public record Ledger(
      * What is exported, and from where.
      *
      * @param columns a name and type for each, so that a change is noticed
-     * @param floor the first {@code start_block}, or 0; nothing below it is wanted
+     * @param floor nothing below it is wanted: the first {@code start_block} or 0, until retention or a user raises it
      * @param coveredFrom from here to the position the table equals the source; at or above the floor
      * @param startBlock where the export began, past any blocks without rows
      * @param digestKey keys the row hashes, so that nobody can craft a block that collides with the one it replaces
@@ -160,6 +166,11 @@ public record Ledger(
                     .filter(recorded -> recorded.name().equals(column))
                     .map(Column::type)
                     .findFirst();
+        }
+
+        /** Whether blocks that were exported have been given up. */
+        public boolean hasRaisedFloor() {
+            return floor > startBlock;
         }
 
         public Origin withPolicy(ReorgPolicy changed) {

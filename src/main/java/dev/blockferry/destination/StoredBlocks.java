@@ -1,9 +1,12 @@
 package dev.blockferry.destination;
 
 import dev.blockferry.rows.BlockRange;
+import dev.blockferry.rows.BlockTime;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** Which blocks of a table have rows, whatever its columns are. Rows retired under {@code soft-delete} do not count. */
 public interface StoredBlocks {
@@ -15,4 +18,13 @@ public interface StoredBlocks {
 
     /** How many rows each block of a range has, if any. */
     Map<Long, Long> count(BlockRange range);
+
+    /** The block of the row that follows the first {@code skip} of a range. Empty if it has no more. */
+    OptionalLong blockOfRow(BlockRange range, long skip);
+
+    /** The first block of a range with a row of this time or later. */
+    OptionalLong firstSince(BlockRange range, BlockTime time, Instant cutoff);
+
+    /** The last block of a range with a row from before this time. */
+    OptionalLong lastBefore(BlockRange range, BlockTime time, Instant cutoff);
 }

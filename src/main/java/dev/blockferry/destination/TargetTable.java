@@ -62,6 +62,11 @@ public interface TargetTable {
         return Optional.empty();
     }
 
+    /** Whether rows that have expired can still be seen. A claim for a repair removes them, unless a reader holds them. */
+    default boolean showsExpiredRows() {
+        return false;
+    }
+
     /** False if only a rebuild could give the table this design. */
     default boolean canTake(TableDesign design) {
         return true;

@@ -17,6 +17,7 @@ import dev.blockferry.source.Chain;
 import dev.blockferry.source.Checkpoint;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -205,6 +206,16 @@ final class ClaimedTable implements AutoCloseable {
         return outdatedFiles
                 .map(record -> record.changesTo(plan.chain(), position))
                 .orElseGet(() -> FileChanges.adding(FileRecord.listed(plan.chain(), before, position)));
+    }
+
+    /** Removes the rows of the oldest blocks, and raises the floor past them. No microbatch may be loading. */
+    void expire(BlockRange blocks) {
+        long floor = blocks.last() + 1;
+        Ledger raised = recorded.orElseThrow().withFloor(floor);
+        context.commitWithoutRows(writer, new Correction.Expire(blocks), raised, List.of());
+        recorded = Optional.of(raised);
+        held = held == null ? null : held.withFloor(floor);
+        lastContact = engine.clock().instant();
     }
 
     void checkWhileIdle() {

@@ -54,7 +54,7 @@ public record DryRun(
                 OptionalLong.of(chain.blocks().last()),
                 blocks.map(chain::estimatedBytes).orElse(0L),
                 calls,
-                ledger.map(recorded -> ignoredBounds(planner.spec().bounds(), recorded, first))
+                ledger.map(recorded -> ignoredBounds(planner.spec(), recorded, first))
                         .orElse(List.of()));
     }
 
@@ -69,13 +69,15 @@ public record DryRun(
                 Stream.concat(notes.stream(), more.stream()).toList());
     }
 
-    private static List<String> ignoredBounds(ExportSpec.Bounds bounds, Ledger ledger, long next) {
+    private static List<String> ignoredBounds(ExportSpec spec, Ledger ledger, long next) {
+        ExportSpec.Bounds bounds = spec.bounds();
         List<String> notes = new ArrayList<>();
         long position = ledger.position().block();
         long floor = ledger.origin().floor();
         long end = bounds.endBlock().orElse(Long.MAX_VALUE);
         long start = bounds.startBlock().orElse(0);
         BlockRange.of(start, Math.min(end, floor - 1))
+                .filter(_ -> !RetentionNotes.explainFloor(spec, ledger.origin()))
                 .ifPresent(blocks -> notes.add(
                         "Blocks %s will not be exported: the table begins at block %d and continues from its position. A repair with start_block %d loads them."
                                 .formatted(blocks, floor, start)));

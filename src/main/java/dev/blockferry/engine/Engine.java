@@ -67,8 +67,16 @@ public final class Engine implements AutoCloseable {
 
     /** The dry run of a table that has, or will first be given, this ledger. */
     public DryRun dryRun(ExportSpec spec, Chain chain, Optional<Ledger> ledger, Ddl ddl) {
-        PartitionCuts.requireFew(spec, chain, ledger);
-        return DryRun.of(new MicrobatchPlanner(spec, settings), chain, ledger, ddl);
+        Window window = window(spec, chain, LedgerCompatibility.layout(spec, chain, ledger));
+        ExportSpec narrowed = ledger.isPresent() ? spec : window.estimatedSpec();
+        PartitionCuts.requireFew(narrowed, chain, ledger);
+        return DryRun.of(new MicrobatchPlanner(narrowed, settings), chain, ledger, ddl)
+                .withNotes(ledger.map(recorded -> RetentionNotes.of(window, recorded))
+                        .orElseGet(() -> RetentionNotes.ofFresh(spec, narrowed, chain)));
+    }
+
+    public Window window(ExportSpec spec, Chain chain, Layout layout) {
+        return new Window(spec, reader(chain, layout), clock.instant());
     }
 
     public SourceReader reader(Chain chain, Layout layout) {

@@ -12,6 +12,8 @@ public enum ExportError implements ErrorCode {
     REORG_TOO_DEEP(false),
     /** A repair began on a table that its export had refused, and has not checked all that was in doubt. */
     REPAIR_UNFINISHED(false),
+    /** The table spans several networks, or its rows do not say how old they are. */
+    RETENTION_NOT_SUPPORTED(false),
     SOURCE_HISTORY_EXTENDED(false),
     TOO_MANY_PARTITIONS(false),
     /** The worker could not confirm its lease, so it writes nothing. */

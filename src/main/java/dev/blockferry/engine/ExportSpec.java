@@ -63,6 +63,13 @@ public record ExportSpec(
                 manifestHash, columns, exportTables, membership, policy, bounds, pace, other, kept, versionNames);
     }
 
+    ExportSpec from(long block) {
+        return with(
+                exportTables,
+                membership,
+                new Bounds(OptionalLong.of(block), bounds.endBlock(), bounds.confirmations(), bounds.maxReorgDepth()));
+    }
+
     ExportSpec through(long block) {
         return with(
                 exportTables,

@@ -150,13 +150,14 @@ final class Follower {
     }
 
     private Optional<Step> beginFresh(ClaimedTable table, Chain chain) {
-        long first = Ledgers.firstBlock(spec, chain);
+        ExportSpec kept = engine.window(spec, chain, table.layout()).narrowedSpec();
+        long first = Ledgers.firstBlock(kept, chain);
         long target = planner.target(chain);
         status.updateAndGet(seen -> seen.beginningAt(first));
         if (first > target && !planner.isEnd(target)) {
             return Optional.of(idle(table, TableState.FOLLOWING, chain.obstacle(), pollInterval()));
         }
-        Ledger ledger = Ledgers.fresh(spec, table.layout(), chain, Math.min(first - 1, target), engine.newDigestKey());
+        Ledger ledger = Ledgers.fresh(kept, table.layout(), chain, Math.min(first - 1, target), engine.newDigestKey());
         return begin(table, Reconciler.Resume.intact(ledger), plan(chain, ledger, Correction.NONE), false);
     }
 

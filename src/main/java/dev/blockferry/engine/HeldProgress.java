@@ -12,6 +12,10 @@ record HeldProgress(Ledger ledger, int microbatches, Instant since) {
         return new HeldProgress(further, microbatches + 1, since);
     }
 
+    HeldProgress withFloor(long floor) {
+        return new HeldProgress(ledger.withFloor(floor), microbatches, since);
+    }
+
     /** Zero or negative once it must be recorded. */
     Duration timeLeft(Instant now, Duration heartbeat) {
         return microbatches >= MOST_MICROBATCHES ? Duration.ZERO : heartbeat.minus(Duration.between(since, now));

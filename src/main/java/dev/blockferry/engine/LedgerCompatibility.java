@@ -32,6 +32,7 @@ public final class LedgerCompatibility {
         Schema columns = Columns.select(available, spec.columns());
         Columns.requireIndexed("The table", spec.design(), columns);
         chain.requireReadable(columns);
+        spec.retention().requireApplicable("The table", chain.networks(), available, spec.columns());
         return new Layout(
                 columns,
                 spec.policy(),

@@ -26,6 +26,7 @@ public final class TableExport implements AutoCloseable {
     private final AtomicReference<ExportStatus> status = new AtomicReference<>(ExportStatus.PENDING);
     private final Follower follower;
     private final TableUpkeep upkeep;
+    private final Expiry expiry;
 
     private @Nullable ClaimedTable table;
     /** The listing that has passed admission under the current claim. */
@@ -41,6 +42,7 @@ public final class TableExport implements AutoCloseable {
         this.context = context;
         follower = new Follower(engine, context, status);
         upkeep = new TableUpkeep(context);
+        expiry = new Expiry(context, engine.clock());
     }
 
     /** Commits at most one microbatch. After it has thrown, it can be stepped again. */
@@ -117,7 +119,7 @@ public final class TableExport implements AutoCloseable {
             Optional<Ledger> ledger = context.target().ledger();
             Layout layout = LedgerCompatibility.layout(context.spec(), chain, ledger);
             ledger.ifPresent(recorded -> LedgerCompatibility.checkExport(context.spec(), layout, recorded));
-            if (isComplete(ledger, chain, layout)) {
+            if (!context.spec().retention().isLimited() && isComplete(ledger, chain, layout)) {
                 context.target().rehearse(layout);
                 Reconciler.checkHistory(
                         engine.reader(chain, layout), ledger.orElseThrow().origin());
@@ -127,14 +129,26 @@ public final class TableExport implements AutoCloseable {
                 ended = layout;
                 return new Step.Completed();
             }
-            PartitionCuts.requireFew(context.spec(), chain, ledger);
+            if (ledger.isEmpty()) {
+                PartitionCuts.requireFew(
+                        engine.window(context.spec(), chain, layout).estimatedSpec(), chain, ledger);
+            }
             table = new ClaimedTable(engine, context, layout, context.claim(layout, Purpose.EXPORT));
             learn(table.recorded());
         }
         if (!chain.equals(admitted)) {
             admit(table, chain);
         }
-        return isComplete(table.recorded(), chain, table.layout()) ? new Step.Completed() : follower.step(table, chain);
+        Step step = isComplete(table.recorded(), chain, table.layout())
+                ? new Step.Completed()
+                : follower.step(table, chain);
+        return expire(table, chain, target.getAsLong(), step);
+    }
+
+    private Step expire(ClaimedTable claimed, Chain chain, long target, Step step) {
+        boolean more = expiry.step(claimed, chain, target, step instanceof Step.Completed);
+        status.updateAndGet(seen -> claimed.recorded().isEmpty() ? seen : seen.recording(claimed.recorded()));
+        return more ? new Step.Continue() : step;
     }
 
     private void admit(ClaimedTable claimed, Chain chain) {
@@ -238,6 +252,7 @@ public final class TableExport implements AutoCloseable {
         ended = null;
         inspected = false;
         follower.forgetListing();
+        expiry.forgetTable();
         if (claimed != null) {
             claimed.close();
         }

@@ -147,6 +147,47 @@ class JobCommandsTest {
     }
 
     @Test
+    void verifySuggestsTheFloorThatMakesATableEqualAfterOldRowsWereDeleted() {
+        long id = export("--end-block latest");
+        warehouse.execute("DELETE FROM " + name + ".blocks WHERE _block_num < 24000010");
+
+        assertThat(shell.run("job verify {}", id).exits(Exit.CHECK_FAILED).out())
+                .contains("blockferry job floor " + id + " --table blocks")
+                .doesNotContain("job repair");
+        assertThat(shell.run("job floor {} --block 24000011", id)
+                        .exits(Exit.FAILED)
+                        .out())
+                .contains("FLOOR_REFUSED", "rows from block 24000010");
+        assertThat(shell.run("job floor {} --table blocks", id).ok()).contains("blocks: the floor is block 24000010.");
+        shell.run("job verify {}", id).ok();
+        shell.run("job repair {}", id).ok();
+        assertThat(rows("blocks")).isEqualTo(180);
+    }
+
+    @Test
+    void theFloorOfARunningJobCanBeRaised() {
+        long id = create("--json").json().path("job_id").asLong();
+        shell.run("job wait {}", id).ok();
+        warehouse.execute("DELETE FROM " + name + ".blocks WHERE _block_num < 24000010");
+
+        assertThat(shell.run("job floor {}", id).ok()).contains("the floor is block 24000010");
+        shell.run("job verify {}", id).ok();
+        assertThat(shell.run("job wait {}", id).ok()).contains("goes on following");
+        shell.run("job stop {} --wait", id).ok();
+    }
+
+    @Test
+    void retentionIsAnnouncedByADryRunAndShownInProgress() {
+        export("--end-block latest");
+        assertThat(create("--end-block latest --retain-blocks 30 --dry-run").ok())
+                .contains("Retention will delete the rows of blocks 24000000 to 24000069");
+        long id = export("--end-block latest --retain-blocks 30");
+        assertThat(rows("blocks")).isEqualTo(60);
+        assertThat(shell.run("job progress {}", id).ok()).contains("floor at block 24000070");
+        create("--retain-days 30").fails(Exit.REFUSED, "RETENTION_NOT_SUPPORTED");
+    }
+
+    @Test
     void aResetNeedsConsent() {
         long id = export("--end-block latest");
 

@@ -30,7 +30,7 @@ import tools.jackson.databind.json.JsonMapper;
  * What every destination must do. Extend it and give a fixture. Its superclasses hold the tests of commits and of
  * ownership; those of values and names are here.
  */
-public abstract class DestinationContract extends ReadersContract {
+public abstract class DestinationContract extends RetentionContract {
     private static final JsonMapper EXACT_JSON = JsonMapper.builder()
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .build();

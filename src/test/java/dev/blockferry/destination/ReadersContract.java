@@ -166,7 +166,7 @@ public abstract class ReadersContract extends AgreementContract {
         }
     }
 
-    private List<String> changes() {
+    protected List<String> changes() {
         String log = warehouse.state("blockferry_changes");
         assertThat(warehouse.query("SELECT id FROM " + log)).doesNotHaveDuplicates();
         return warehouse

@@ -3,6 +3,7 @@ package dev.blockferry.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.blockferry.destination.LoggedReorg;
+import dev.blockferry.engine.Retention;
 import dev.blockferry.engine.transition.ManagedExport;
 import dev.blockferry.engine.transition.Transition;
 import dev.blockferry.engine.verify.Report;
@@ -10,8 +11,10 @@ import dev.blockferry.rows.Blocks;
 import dev.blockferry.source.Chain;
 import dev.blockferry.source.Verdict;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -40,6 +43,29 @@ class ChangingFilesTest extends FolderScenario {
 
         assertFollows();
         assertHolds(rows(15, 99, 0));
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {5, 10_000})
+    void filesBelowAFloorThatRoseMayChangeOrGoAndThoseAboveItAreStillWatched(long depth) {
+        rig.maxReorgDepth = depth;
+        exportTenFiles();
+        rig.retention = new Retention(OptionalLong.of(45), Optional.empty());
+        assertFollows();
+
+        folder.write("3", rows(30, 39, 1));
+        folder.delete("2");
+        assertFollows();
+        folder.write("merged", rows(40, 69, 0));
+        assertFollows();
+        Stream.of("0", "1", "3", "4", "5", "6").forEach(folder::delete);
+        assertFollows();
+        assertHolds(rows(55, 99, 0));
+        assertThat(repair()).isEqualTo(Report.Verdict.EQUAL);
+        assertThat(rig.reportedReorgs).isEmpty();
+
+        folder.delete("7");
+        assertThat(waitsFor()).contains("7.parquet", "No row was deleted");
     }
 
     @Test

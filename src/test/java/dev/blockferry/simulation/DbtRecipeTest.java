@@ -2,6 +2,7 @@ package dev.blockferry.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.blockferry.engine.Retention;
 import dev.blockferry.engine.Step;
 import dev.blockferry.engine.transition.ManagedExport;
 import dev.blockferry.engine.transition.Transition;
@@ -74,6 +75,19 @@ class DbtRecipeTest {
         runModel(() -> {});
         assertModelIsRight();
         assertThat(warehouse.database().query(early)).isEqualTo(before);
+    }
+
+    @Test
+    void theModelKeepsWhatRetentionRemovesAndGoesOn() {
+        String early = "SELECT xmin FROM " + model + " WHERE _block_num <= 20 ORDER BY _block_num";
+        List<String> before = warehouse.database().query(early);
+        rig.retention = new Retention(OptionalLong.of(10), Optional.empty());
+        source.extend(25, MemorySource.each(2, 0, 0));
+        rig.run();
+        runModel(() -> {});
+        assertThat(warehouse.liveRows()).isEqualTo(source.rows(16, 25));
+        assertThat(warehouse.database().query(early)).isEqualTo(before);
+        assertThat(modelRows()).hasSize(26);
     }
 
     @ParameterizedTest

@@ -137,6 +137,16 @@ public final class FaultyTable implements TargetTable {
     }
 
     @Override
+    public Optional<BlockRange> partitionAt(long block) {
+        return table.partitionAt(block);
+    }
+
+    @Override
+    public boolean showsExpiredRows() {
+        return table.showsExpiredRows();
+    }
+
+    @Override
     public StoredRows rows(Layout layout) {
         return at(Point.READ).rows(layout);
     }

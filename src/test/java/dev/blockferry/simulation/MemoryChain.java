@@ -38,7 +38,7 @@ final class MemoryChain implements Chain {
 
     @Override
     public Schema schema() {
-        return Row.SCHEMA;
+        return source.schema();
     }
 
     @Override

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
+import org.apache.arrow.vector.types.pojo.Schema;
 
 /** A table that changes the way Amp's do: in whole segments, each written again from its start after a reorg. */
 public final class MemorySource implements SourceTable {
@@ -28,6 +29,7 @@ public final class MemorySource implements SourceTable {
     private long hashes;
     private long reads;
     private String network = "testnet";
+    private Schema schema = Row.SCHEMA;
     private Snapshot snapshot = Snapshot.EMPTY;
     private Runnable beforeEachBatch = () -> {};
     private final Set<Long> doubted = new HashSet<>();
@@ -130,6 +132,16 @@ public final class MemorySource implements SourceTable {
     public MemorySource network(String name) {
         network = name;
         return publish();
+    }
+
+    /** Gives each row its {@link Row#time}. */
+    public MemorySource withTimes() {
+        schema = Row.TIMED;
+        return publish();
+    }
+
+    Schema schema() {
+        return schema;
     }
 
     public void beforeEachBatch(Runnable action) {

@@ -1,6 +1,6 @@
 package dev.blockferry.simulation;
 
-import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.blockferry.destination.BlockDigest;
 import dev.blockferry.destination.Correction;
@@ -21,6 +21,7 @@ import dev.blockferry.destination.Target;
 import dev.blockferry.destination.TargetTable;
 import dev.blockferry.destination.Writer;
 import dev.blockferry.destination.protocol.Agreement;
+import dev.blockferry.destination.protocol.Change;
 import dev.blockferry.destination.protocol.CommitOrder;
 import dev.blockferry.destination.protocol.Effects;
 import dev.blockferry.error.Fault;
@@ -32,13 +33,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SplittableRandom;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.VectorSchemaRoot;
 
@@ -53,6 +51,10 @@ public final class MemoryTable implements TargetTable {
     private final MemoryWarehouse warehouse;
     Map<Long, SourceFile> files = new TreeMap<>();
     private List<LoggedReorg> reorgs = new ArrayList<>();
+    final List<Change> changes = new ArrayList<>();
+    /** The rows of expired partitions, which stay visible until the next claim or commit. */
+    List<Stored> condemned = List.of();
+
     private Optional<Ledger> ledger = Optional.empty();
     private final Set<String> resets = new HashSet<>();
     private boolean hasRows;
@@ -72,6 +74,7 @@ public final class MemoryTable implements TargetTable {
 
     void become(MemoryTable other) {
         rows = new ArrayList<>(other.rows);
+        condemned = other.condemned;
         takeStateOf(other);
     }
 
@@ -104,7 +107,13 @@ public final class MemoryTable implements TargetTable {
     public Writer claim(Layout layout, Purpose purpose) {
         rehearse(layout, purpose);
         revoke();
-        return new MemoryWriter(layout.policy(), purpose);
+        dropCondemned();
+        return new MemoryWriter(layout, purpose);
+    }
+
+    private void dropCondemned() {
+        rows.removeAll(condemned);
+        condemned = List.of();
     }
 
     /** The table and its state always exist, and only exports fill it. */
@@ -158,11 +167,11 @@ public final class MemoryTable implements TargetTable {
     }
 
     private boolean lostNewestRows() {
-        return hasRows && !hasNewestRows();
+        return hasRows && !hasNewestRows(0);
     }
 
-    private boolean hasNewestRows() {
-        long block = digests.isEmpty() ? 0 : digests.lastKey();
+    private boolean hasNewestRows(long floor) {
+        long block = Math.max(floor, digests.isEmpty() ? 0 : digests.lastKey());
         return rows.stream().anyMatch(row -> row.row().block() >= block);
     }
 
@@ -218,29 +227,22 @@ public final class MemoryTable implements TargetTable {
 
     @Override
     public StoredBlocks blocks(ReorgPolicy policy) {
-        return new StoredBlocks() {
-            @Override
-            public Optional<BlockRange> extent() {
-                LongSummaryStatistics blocks =
-                        live(EVERYTHING).mapToLong(Row::block).summaryStatistics();
-                return BlockRange.of(blocks.getMin(), blocks.getMax());
-            }
+        return new MemoryBlocks(() -> rows.stream()
+                .filter(row -> !row.retired() || policy != ReorgPolicy.SOFT_DELETE)
+                .map(Stored::row));
+    }
 
-            @Override
-            public Map<Long, Long> count(BlockRange range) {
-                return live(range).collect(Collectors.groupingBy(Row::block, Collectors.counting()));
-            }
+    @Override
+    public boolean showsExpiredRows() {
+        return !condemned.isEmpty();
+    }
 
-            @Override
-            public List<Long> list(BlockRange range, int limit) {
-                return live(range)
-                        .map(Row::block)
-                        .distinct()
-                        .sorted()
-                        .limit(limit)
-                        .toList();
-            }
-        };
+    @Override
+    public Optional<BlockRange> partitionAt(long block) {
+        long size = warehouse.partitionBlocks;
+        return size == 0
+                ? Optional.empty()
+                : Optional.of(new BlockRange(block - block % size, block - block % size + size - 1));
     }
 
     @Override
@@ -256,41 +258,7 @@ public final class MemoryTable implements TargetTable {
 
     @Override
     public StoredRows rows(Layout layout) {
-        return new MemoryRows(warehouse.newIdentity());
-    }
-
-    /** As in a real destination, only the fingerprints of one instance can be compared. */
-    private final class MemoryRows implements StoredRows {
-        private final long seed;
-
-        MemoryRows(long seed) {
-            this.seed = seed;
-        }
-
-        @Override
-        public void fingerprints(VectorSchemaRoot batch, long[] into) {
-            for (int i = 0; i < batch.getRowCount(); i++) {
-                into[i] = fingerprint(Row.of(batch, i));
-            }
-        }
-
-        @Override
-        public void scan(BlockRange range, Visitor visitor) {
-            live(range).forEach(row -> visitor.row(row.block(), fingerprint(row)));
-        }
-
-        @Override
-        public List<BlockDigest> summarize(BlockRange range) {
-            return List.copyOf(live(range)
-                    .map(row -> new BlockDigest(row.block(), 1, fingerprint(row)))
-                    .collect(toMap(BlockDigest::block, digest -> digest, BlockDigest::plus, TreeMap::new))
-                    .values());
-        }
-
-        long fingerprint(Row row) {
-            return new SplittableRandom(new SplittableRandom(seed << 32 | row.block()).nextLong() + row.value())
-                    .nextLong();
-        }
+        return new MemoryRows(warehouse.newIdentity(), this::live);
     }
 
     private Stream<Row> live(BlockRange range) {
@@ -319,7 +287,14 @@ public final class MemoryTable implements TargetTable {
                         .toList();
             }
         };
-        rows.removeAll(retired);
+        if (effects.retirement() instanceof Effects.Expire(BlockRange blocks) && warehouse.partitionBlocks > 0) {
+            assertThat((blocks.last() + 1) % warehouse.partitionBlocks)
+                    .as("blocks of a partition that expired in part")
+                    .isZero();
+            condemned = retired;
+        } else {
+            rows.removeAll(retired);
+        }
         if (effects.retirement() instanceof Effects.Flag) {
             retired.forEach(row -> rows.add(new Stored(row.row(), true, row.identity())));
         }
@@ -333,7 +308,7 @@ public final class MemoryTable implements TargetTable {
     }
 
     private final class MemoryWriter implements Writer {
-        private final ReorgPolicy policy;
+        private final Layout layout;
         private final CommitOrder order = new CommitOrder();
         private final Optional<Ledger> atClaim = ledger;
         private final long myToken = token;
@@ -341,9 +316,9 @@ public final class MemoryTable implements TargetTable {
 
         private final Purpose purpose;
 
-        MemoryWriter(ReorgPolicy policy, Purpose purpose) {
+        MemoryWriter(Layout layout, Purpose purpose) {
             this.purpose = purpose;
-            this.policy = policy;
+            this.layout = layout;
         }
 
         @Override
@@ -354,7 +329,7 @@ public final class MemoryTable implements TargetTable {
         @Override
         public Load begin(Correction correction) {
             List<Row> written = new ArrayList<>();
-            Effects effects = Effects.of(correction, policy);
+            Effects effects = Effects.of(correction, layout.policy());
             return order.add(correction, new Load() {
                 @Override
                 public void write(VectorSchemaRoot batch) {
@@ -373,7 +348,10 @@ public final class MemoryTable implements TargetTable {
                     if (!isCurrent()) {
                         return new Outcome.Rejected(new Fault(DestinationError.DESTINATION_FENCED, "fenced"));
                     }
+                    dropCondemned();
                     long retired = correct(effects);
+                    Change.ofCommit(correction, !written.isEmpty(), layout.membership())
+                            .ifPresent(MemoryTable.this.changes::add);
                     written.forEach(MemoryTable.this::insert);
                     added.forEach(digest -> digests.put(digest.block(), digest));
                     Optional.ofNullable(digests.lowerKey(next.horizon()))
@@ -381,7 +359,7 @@ public final class MemoryTable implements TargetTable {
                     hasRows = switch (effects.newestRows(!written.isEmpty(), added)) {
                         case WRITTEN -> true;
                         case UNCHANGED -> hasRows;
-                        case UNKNOWN -> hasNewestRows();
+                        case UNKNOWN -> hasNewestRows(next.origin().floor());
                     };
                     changes.removed().forEach(files::remove);
                     changes.added().forEach(file -> files.put(file.id(), file));

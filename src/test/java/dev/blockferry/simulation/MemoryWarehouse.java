@@ -2,6 +2,7 @@ package dev.blockferry.simulation;
 
 import dev.blockferry.destination.Destination;
 import dev.blockferry.destination.Target;
+import dev.blockferry.destination.protocol.Change;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -12,6 +13,9 @@ import java.util.TreeMap;
 public final class MemoryWarehouse implements Warehouse, Destination {
     private final Map<String, MemoryTable> tables = new TreeMap<>();
     private long identities;
+
+    /** For every table, or 0 for none. */
+    public long partitionBlocks;
 
     long newIdentity() {
         return ++identities;
@@ -46,7 +50,14 @@ public final class MemoryWarehouse implements Warehouse, Destination {
 
     @Override
     public List<Stored> stored() {
-        return List.copyOf(table().rows);
+        return table().rows.stream()
+                .filter(row -> !table().condemned.contains(row))
+                .toList();
+    }
+
+    @Override
+    public List<Change> changes() {
+        return List.copyOf(table().changes);
     }
 
     @Override

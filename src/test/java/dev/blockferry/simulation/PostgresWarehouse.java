@@ -4,6 +4,7 @@ import dev.blockferry.destination.Destination;
 import dev.blockferry.destination.TableDesign;
 import dev.blockferry.destination.postgres.PostgresDestination;
 import dev.blockferry.destination.postgres.TestSettings;
+import dev.blockferry.destination.protocol.Change;
 import dev.blockferry.testing.TestPostgres;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -74,13 +75,30 @@ public final class PostgresWarehouse implements Warehouse {
         String sql = """
      SELECT _block_num, coalesce((to_jsonb(t) ->> 'value')::int8, %d), to_jsonb(t) ->> '_deleted_at' IS NOT NULL,
             concat_ws('/', tableoid, ctid, xmin)
-     FROM %s t ORDER BY _block_num, ctid""".formatted(Row.NULL, name());
+     FROM %2$s t
+     WHERE _block_num >= coalesce(substring(obj_description('%2$s'::regclass) FROM 'expired below (\\d+)')::int8, 0)
+     ORDER BY _block_num, ctid""".formatted(Row.NULL, name());
+        return query(
+                sql, row -> new Stored(new Row(row.getLong(1), row.getLong(2)), row.getBoolean(3), row.getString(4)));
+    }
+
+    @Override
+    public List<Change> changes() {
+        return query(
+                "SELECT upper(kind), first_block, last_block FROM " + ownRowsOf("blockferry_changes") + " ORDER BY id",
+                row -> new Change(Change.Kind.valueOf(row.getString(1)), row.getLong(2), row.getObject(3, Long.class)));
+    }
+
+    private interface Reader<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    private <T> List<T> query(String sql, Reader<T> reader) {
         try (Statement statement = connection.createStatement();
                 ResultSet result = statement.executeQuery(sql)) {
-            List<Stored> rows = new ArrayList<>();
+            List<T> rows = new ArrayList<>();
             while (result.next()) {
-                rows.add(new Stored(
-                        new Row(result.getLong(1), result.getLong(2)), result.getBoolean(3), result.getString(4)));
+                rows.add(reader.read(result));
             }
             return rows;
         } catch (SQLException e) {

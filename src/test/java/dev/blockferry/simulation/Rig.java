@@ -12,6 +12,7 @@ import dev.blockferry.engine.Engine;
 import dev.blockferry.engine.EngineSettings;
 import dev.blockferry.engine.ExportContext;
 import dev.blockferry.engine.ExportSpec;
+import dev.blockferry.engine.Retention;
 import dev.blockferry.engine.Retries;
 import dev.blockferry.engine.Step;
 import dev.blockferry.engine.Supervisor;
@@ -54,6 +55,7 @@ public final class Rig {
     public ReorgPolicy policy = ReorgPolicy.REPLACE;
     public OptionalLong startBlock = OptionalLong.empty();
     public OptionalLong endBlock = OptionalLong.empty();
+    public Retention retention = Retention.FOREVER;
     public long confirmations;
     /** Takes the place of the confirmations. */
     public Optional<Finality> finality = Optional.empty();
@@ -121,7 +123,7 @@ public final class Rig {
                         maxReorgDepth),
                 new ExportSpec.Pace(heartbeat, commitInterval, streams, maxRowsPerSecond));
         return new ExportContext(
-                spec.with(design, spec.retention()),
+                spec.with(design, retention),
                 sourceTable,
                 table,
                 new Destination.Traits(billedWhileAwake, Duration.ZERO, microbatchRows * Row.BYTES),

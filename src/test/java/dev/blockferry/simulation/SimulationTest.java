@@ -64,6 +64,26 @@ class SimulationTest {
     }
 
     @Test
+    void retentionLogsEveryRemovalAndKeepsItsWindowInMemory() {
+        forEachSeed(Math.ceilDiv(HISTORIES, 2), seed -> new RetentionHistory(seed, new MemoryWarehouse()).run(EVENTS));
+    }
+
+    @Test
+    void aRepairLowersNoFloorOverRowsThatWereRemovedBehindIt() {
+        new RetentionHistory(52, new MemoryWarehouse()).run(EVENTS);
+        new RetentionHistory(932, new MemoryWarehouse()).run(EVENTS);
+    }
+
+    @Test
+    void retentionLogsEveryRemovalAndKeepsItsWindowOnPostgres() {
+        forEachSeed(ON_POSTGRES / 2, seed -> {
+            try (PostgresWarehouse warehouse = PostgresWarehouse.ofSeed(seed)) {
+                new RetentionHistory(seed, warehouse).run(EVENTS);
+            }
+        });
+    }
+
+    @Test
     void filesThatAreMergedPrunedOrLateCostAndDoubleNoRowInMemory(@TempDir Path temp) {
         forEachSeed(WITH_FILES, seed -> FilesHistory.run(seed, new MemoryWarehouse(), temp));
     }

@@ -4,6 +4,7 @@ import dev.blockferry.destination.Destination;
 import dev.blockferry.destination.TableDesign;
 import dev.blockferry.destination.Target;
 import dev.blockferry.destination.TargetTable;
+import dev.blockferry.destination.protocol.Change;
 import java.util.List;
 
 /** A destination with one exported table, whose rows and state a test can see and damage. */
@@ -21,8 +22,11 @@ public interface Warehouse extends AutoCloseable {
         return TableDesign.PLAIN;
     }
 
-    /** Empty if there is no table. */
+    /** Empty if there is no table. Without the rows of expired partitions, which go at no fixed moment. */
     List<Stored> stored();
+
+    /** What commits have logged for readers, oldest first. */
+    List<Change> changes();
 
     void insert(Row row);
 

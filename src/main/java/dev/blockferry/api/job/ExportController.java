@@ -69,6 +69,7 @@ class ExportController {
         "END_BLOCK_UNRESOLVED",
         "ADBC_BLOCK_BOUNDS_MULTI_NETWORK",
         "COLUMN_NOT_FOUND",
+        "RETENTION_NOT_SUPPORTED",
         "DATASET_VERSION_CHANGED",
         "PROVIDER_NOT_FOUND",
         "DATASET_NOT_FOUND",
@@ -92,6 +93,7 @@ class ExportController {
         "END_BLOCK_UNRESOLVED",
         "ADBC_BLOCK_BOUNDS_MULTI_NETWORK",
         "COLUMN_NOT_FOUND",
+        "RETENTION_NOT_SUPPORTED",
         "PROVIDER_NOT_FOUND",
         "DATASET_NOT_FOUND",
         "TABLE_NOT_FOUND"

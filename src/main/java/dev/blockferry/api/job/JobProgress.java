@@ -29,6 +29,10 @@ public record JobProgress(
             @Schema(description = "Where the table's export really began.", example = "24000050") @Nullable
             Long startBlock,
 
+            @Schema(description = "The table keeps no blocks below it. Retention raises it.", example = "24000000")
+            @Nullable
+            Long floor,
+
             @Schema(
                     description = "The position that the destination has recorded, at most two seconds stale.",
                     example = "24000099")
@@ -110,6 +114,7 @@ public record JobProgress(
                 run.state(),
                 run.plan().targetName(),
                 position.startBlock(),
+                position.floor(),
                 position.currentBlock(),
                 run.plan().endBlock(),
                 position.sourceHead(),

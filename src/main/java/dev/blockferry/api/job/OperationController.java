@@ -4,6 +4,7 @@ import dev.blockferry.api.Actor;
 import dev.blockferry.api.Refuses;
 import dev.blockferry.api.job.OperationInfo.OperationCreated;
 import dev.blockferry.api.job.OperationInfo.OperationList;
+import dev.blockferry.api.job.OperationRequest.FloorRequest;
 import dev.blockferry.api.job.OperationRequest.ResetRequest;
 import dev.blockferry.boot.Role;
 import dev.blockferry.control.job.Exports;
@@ -112,6 +113,28 @@ class OperationController {
     OperationCreated resetJob(
             @JobId @PathVariable String id, @Valid @RequestBody(required = false) @Nullable ResetRequest request) {
         return create(id, JobKind.RESET, request == null ? null : new OperationRequest(request.tables(), null, null));
+    }
+
+    @PostMapping("/jobs/{id}/floor")
+    @ResponseStatus(HttpStatus.ACCEPTED)
+    @Operation(summary = "Raise the floor of a job's tables past rows that were deleted by hand", description = """
+            Verify and repair then leave those blocks out. Deletes nothing: the operation fails for a table that still \
+            has rows below the new floor. The job may be running. Refused while another job writes the table.""")
+    @Refuses({
+        "INVALID_JOB_ID",
+        "JOB_NOT_FOUND",
+        "TABLE_NOT_FOUND",
+        "PROVIDER_NOT_FOUND",
+        "DATASET_NOT_FOUND",
+        "PROVIDER_CHANGED",
+        "ADBC_TABLE_IN_USE"
+    })
+    OperationCreated raiseJobFloor(
+            @JobId @PathVariable String id, @Valid @RequestBody(required = false) @Nullable FloorRequest request) {
+        return create(
+                id,
+                JobKind.FLOOR,
+                request == null ? null : new OperationRequest(request.tables(), request.block(), null));
     }
 
     @GetMapping("/jobs/{id}/targets")

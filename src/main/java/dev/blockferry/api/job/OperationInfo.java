@@ -4,9 +4,11 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.blockferry.api.ApiError;
 import dev.blockferry.control.job.Job;
+import dev.blockferry.control.job.JobKind;
 import dev.blockferry.control.job.JobStatus;
 import dev.blockferry.control.job.TableRun;
 import dev.blockferry.engine.TableState;
+import dev.blockferry.engine.verify.FloorNotes;
 import dev.blockferry.engine.verify.NotCompared;
 import dev.blockferry.engine.verify.Report;
 import dev.blockferry.source.SourceUsage;
@@ -35,6 +37,7 @@ public record OperationInfo(
         VERIFY,
         REPAIR,
         RESET,
+        FLOOR,
         UNKNOWN;
 
         @JsonValue
@@ -51,7 +54,9 @@ public record OperationInfo(
             @Schema(description = "The last_operation_id for the next page. Absent only on an empty page.") @Nullable
             Long nextCursor) {}
 
-    @Schema(description = "What a verify has found so far, or a repair has found and fixed. A reset has only a state.")
+    @Schema(
+            description =
+                    "What a verify has found so far, or a repair has found and fixed. A reset has only a state, and a floor operation a state and a floor.")
     public record TableReport(
             TableState state,
             @Nullable Long startBlock,
@@ -82,6 +87,15 @@ public record OperationInfo(
 
             @Schema(description = "Whether there are more differences than the 1000 listed.")
             boolean truncated,
+
+            @Schema(description = "The table keeps no blocks below it.") @Nullable
+            Long floor,
+
+            @Schema(
+                    description =
+                            "Set by a verify that found only the oldest rows missing. If they were meant to go, raise the floor to this block.")
+            @Nullable
+            Long suggestedFloor,
 
             @Nullable ApiError error,
             @Nullable String workerId,
@@ -116,13 +130,15 @@ public record OperationInfo(
                 operation.createdAt(),
                 operation.updatedAt(),
                 operation.createdBy(),
-                Wire.byTable(runs, run -> run.plan().table(), OperationInfo::table),
+                Wire.byTable(runs, run -> run.plan().table(), run -> table(operation.kind(), run)),
                 Wire.calls(runs));
     }
 
-    private static TableReport table(TableRun run) {
+    private static TableReport table(JobKind kind, TableRun run) {
         SourceUsage usage = run.progress().usage();
-        if (run.taskState() == null) {
+        Report report = run.taskState() == null ? null : Report.fromJson(run.taskState());
+        FloorNotes floor = report == null ? null : report.floor();
+        if (report == null || kind == JobKind.FLOOR) {
             return new TableReport(
                     run.state(),
                     null,
@@ -137,12 +153,13 @@ public record OperationInfo(
                     List.of(),
                     List.of(),
                     false,
+                    floor == null ? null : floor.block(),
+                    null,
                     Wire.error(run),
                     run.workerId(),
                     usage.checks(),
                     usage.lowered());
         }
-        Report report = Report.fromJson(run.taskState());
         // A repair that could not compare everything fails, and its verdict says why.
         boolean decided = run.state() == TableState.COMPLETED
                 || report.verdict() == Report.Verdict.DIFFERS
@@ -171,6 +188,8 @@ public record OperationInfo(
                                 found.unexpected()))
                         .toList(),
                 report.truncated(),
+                floor == null ? null : floor.block(),
+                floor == null ? null : floor.suggested(),
                 Wire.error(run),
                 run.workerId(),
                 usage.checks(),

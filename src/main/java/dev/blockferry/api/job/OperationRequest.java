@@ -17,7 +17,7 @@ record OperationRequest(
 
         @Schema(
                 description =
-                        "Default: the first exported block. A repair from an earlier block backfills that history.")
+                        "Default: the table's floor. A repair from an earlier block backfills that history, as far as retention keeps it.")
         @Min(0)
         @Max(CreateJobRequest.MAX_BLOCK)
         @Nullable
@@ -35,6 +35,16 @@ record OperationRequest(
     record ResetRequest(
             @Schema(description = TABLES, example = "[\"logs\"]") @Nullable
             List<@NotNull String> tables) {}
+
+    record FloorRequest(
+            @Schema(description = TABLES, example = "[\"logs\"]") @Nullable
+            List<@NotNull String> tables,
+
+            @Schema(description = "The new floor. Default: for each table, right after the rows that were deleted.")
+            @Min(0)
+            @Max(CreateJobRequest.MAX_BLOCK)
+            @Nullable
+            Long block) {}
 
     Operations.Request as(JobKind kind) {
         return new Operations.Request(

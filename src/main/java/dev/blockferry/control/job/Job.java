@@ -46,6 +46,7 @@ public record Job(
             case VERIFY -> "verify %d of job %d".formatted(id, exportId);
             case REPAIR -> "repair %d of job %d".formatted(id, exportId);
             case RESET -> "reset %d of job %d".formatted(id, exportId);
+            case FLOOR -> "floor change %d of job %d".formatted(id, exportId);
             case UNKNOWN -> "operation %d of job %d".formatted(id, exportId);
         };
     }

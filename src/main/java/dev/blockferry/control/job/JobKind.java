@@ -6,6 +6,8 @@ public enum JobKind {
     VERIFY,
     REPAIR,
     RESET,
+    /** Raises the floor to the first of its limits. */
+    FLOOR,
     /** An operation of a later release, which can be listed and stopped. */
     UNKNOWN
 }

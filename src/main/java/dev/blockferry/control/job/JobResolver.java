@@ -170,6 +170,7 @@ class JobResolver {
         TableRef table = listings.table(export.sourceTable(name, event));
         boolean checked = bounded
                 || options.confirmations().finality() != null
+                || options.retention().isLimited()
                 || event != null
                 || !choice.columns().isEmpty()
                 || !choice.where().isEmpty()
@@ -201,6 +202,9 @@ class JobResolver {
             Schema schema = export.derivation(plan).schema(chain);
             requireColumns(name, choice.columns(), schema);
             Columns.requireIndexed("Table " + name, plan.design(), Columns.select(schema, choice.columns()));
+            // An event table has a column for the time even if its logs have none to give it.
+            options.retention().requireApplicable("Table " + table.name(), chain.networks(), chain.schema(), List.of());
+            options.retention().requireApplicable("Table " + name, chain.networks(), schema, choice.columns());
         }
         return plan;
     }

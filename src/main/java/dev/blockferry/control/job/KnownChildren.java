@@ -98,7 +98,7 @@ class KnownChildren {
                 return switch (kind) {
                     case EXPORT -> Use.EXPORT;
                     case REPAIR -> Use.REPAIR;
-                    case VERIFY, RESET, UNKNOWN -> Use.VERIFY;
+                    case VERIFY, RESET, FLOOR, UNKNOWN -> Use.VERIFY;
                 };
             }
         };

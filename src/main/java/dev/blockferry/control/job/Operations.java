@@ -89,7 +89,7 @@ public class Operations {
         if (kind == JobKind.VERIFY) {
             return runs.insert(id, export.plan(), export.target(), Access.READER, null);
         }
-        if (kind == JobKind.REPAIR && runs.keepActive(export.id())) {
+        if ((kind == JobKind.REPAIR || kind == JobKind.FLOOR) && runs.keepActive(export.id())) {
             return runs.insert(id, export.plan(), export.target(), Access.GUEST, export.id());
         }
         return reservations.admitWriter(id, export.plan(), export.target());

@@ -20,7 +20,7 @@ public record Progress(
         @Nullable RebuildStatus rebuild,
         SourceUsage usage) {
     public static final Progress NONE = new Progress(
-            new Position(null, null, null, null, null, null, null),
+            new Position(null, null, null, null, null, null, null, null),
             new Output(0, Losses.NONE, 0, null, 0, 0),
             new Trouble(null, null, null, null, null),
             null,
@@ -36,6 +36,7 @@ public record Progress(
      */
     public record Position(
             @Nullable Long startBlock,
+            @Nullable Long floor,
             @Nullable Long currentBlock,
             @Nullable Long sourceHead,
             @Nullable Long blocksBehind,

@@ -47,7 +47,7 @@ public record TableRecord(
             case TableNews.Run run ->
                 switch (run.kind()) {
                     case EXPORT -> new TableRecord(failureAfter(run), differencesAfter(run), operation);
-                    case VERIFY, REPAIR, RESET -> afterOperation(run);
+                    case VERIFY, REPAIR, RESET, FLOOR -> afterOperation(run);
                     case UNKNOWN -> this;
                 };
         };
@@ -86,6 +86,7 @@ public record TableRecord(
         }
         Report report = run.report();
         boolean whole = completed
+                && run.kind() != JobKind.FLOOR
                 && report != null
                 && report.verdict() != Report.Verdict.INCOMPLETE
                 && run.limits().equals(Job.Limits.NONE);

@@ -82,6 +82,7 @@ final class ExportWork implements Work {
         var seen = new Observation(
                 state,
                 status.startBlock().isPresent() ? status.startBlock().getAsLong() : null,
+                ledger == null ? null : ledger.origin().floor(),
                 ledger == null ? null : ledger.position().block(),
                 head,
                 goal,

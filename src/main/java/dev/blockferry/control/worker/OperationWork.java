@@ -8,7 +8,7 @@ import dev.blockferry.engine.verify.Report;
 import dev.blockferry.source.SourceUsage;
 import java.util.function.Consumer;
 
-/** A verify, repair or reset. Its report is saved after every step, and is all that a successor needs. */
+/** An operation on a table. Its report is saved after every step, and is all that a successor needs. */
 final class OperationWork implements Work {
     private final Connectors.Pair ends;
     private final Operation operation;
@@ -37,10 +37,11 @@ final class OperationWork implements Work {
     public Observation observe() {
         Report report = operation.report().orElse(null);
         return report == null
-                ? new Observation(TableState.CATCHING_UP, null, null, null, null, null, null, null)
+                ? new Observation(TableState.CATCHING_UP, null, null, null, null, null, null, null, null)
                 : new Observation(
                         TableState.CATCHING_UP,
                         report.startBlock(),
+                        null,
                         report.currentBlock(),
                         null,
                         report.endBlock(),

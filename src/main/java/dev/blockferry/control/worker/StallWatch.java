@@ -106,6 +106,7 @@ final class StallWatch {
         return new Observation(
                 seen.state(),
                 seen.startBlock(),
+                seen.floor(),
                 seen.currentBlock(),
                 found != null && newer ? Long.valueOf(found.block) : seen.sourceHead(),
                 goal,

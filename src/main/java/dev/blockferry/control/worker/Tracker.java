@@ -108,6 +108,7 @@ final class Tracker {
         }
         return new Progress.Position(
                 start,
+                either(seen.floor(), before.floor()),
                 current,
                 head,
                 behind,

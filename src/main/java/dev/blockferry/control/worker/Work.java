@@ -33,6 +33,7 @@ interface Work extends AutoCloseable {
     record Observation(
             TableState state,
             @Nullable Long startBlock,
+            @Nullable Long floor,
             @Nullable Long currentBlock,
             @Nullable Long sourceHead,
             @Nullable Long goal,
@@ -40,6 +41,6 @@ interface Work extends AutoCloseable {
             @Nullable Fault obstacle,
             @Nullable RebuildStatus rebuild) {
         static final Observation NOTHING =
-                new Observation(TableState.PENDING, null, null, null, null, null, null, null);
+                new Observation(TableState.PENDING, null, null, null, null, null, null, null, null);
     }
 }

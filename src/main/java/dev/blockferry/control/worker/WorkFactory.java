@@ -98,6 +98,7 @@ class WorkFactory {
                             Operation.verify(engine, table, scope, () -> relatedRuns.isBeingExported(run), resumeFrom));
                 case REPAIR -> operating(lease, pair, Operation.repair(engine, table, scope, resumeFrom));
                 case RESET -> operating(lease, pair, Operation.reset(table, job.identity()));
+                case FLOOR -> operating(lease, pair, Operation.raiseFloor(engine, table, scope.startBlock()));
                 case UNKNOWN -> throw new IllegalArgumentException("not runnable: " + job.label());
             };
             return new Opened(work, engine.retries(table));

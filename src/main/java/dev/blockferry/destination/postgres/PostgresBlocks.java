@@ -4,10 +4,13 @@ import com.google.common.collect.ImmutableMap;
 import dev.blockferry.destination.ReorgPolicy;
 import dev.blockferry.destination.StoredBlocks;
 import dev.blockferry.rows.BlockRange;
+import dev.blockferry.rows.BlockTime;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** @param live an SQL condition that leaves out retired rows */
 record PostgresBlocks(Database database, Relation table, String live, boolean indexed) implements StoredBlocks {
@@ -60,5 +63,36 @@ record PostgresBlocks(Database database, Relation table, String live, boolean in
                 .formatted(table.sql(), live, range.first(), range.last());
         return ImmutableMap.copyOf(database.<List<Map.Entry<Long, Long>>>scan(session ->
                 session.patiently(_ -> session.list(row -> Map.entry(row.getLong(1), row.getLong(2)), sql))));
+    }
+
+    @Override
+    public OptionalLong blockOfRow(BlockRange range, long skip) {
+        return firstBlock(range, "ORDER BY 1 OFFSET " + skip);
+    }
+
+    @Override
+    public OptionalLong firstSince(BlockRange range, BlockTime time, Instant cutoff) {
+        return firstBlock(range, "AND " + compared(time, ">=", cutoff) + " ORDER BY 1");
+    }
+
+    @Override
+    public OptionalLong lastBefore(BlockRange range, BlockTime time, Instant cutoff) {
+        return firstBlock(range, "AND " + compared(time, "<", cutoff) + " ORDER BY 1 DESC");
+    }
+
+    /** The literal takes the column's type, and one without a zone ignores the Z. */
+    private static String compared(BlockTime time, String operator, Instant cutoff) {
+        return "%s %s %s"
+                .formatted(
+                        Identifiers.quote(time.name()),
+                        operator,
+                        time.isNumber() ? cutoff.getEpochSecond() : "'" + cutoff + "'");
+    }
+
+    private OptionalLong firstBlock(BlockRange range, String clauses) {
+        String sql = "SELECT _block_num FROM %s WHERE %s AND _block_num BETWEEN %d AND %d %s LIMIT 1"
+                .formatted(table.sql(), live, range.first(), range.last(), clauses);
+        List<Long> found = database.scan(session -> session.patiently(_ -> session.list(row -> row.getLong(1), sql)));
+        return found.stream().mapToLong(Long::longValue).findFirst();
     }
 }

@@ -125,6 +125,13 @@ final class PostgresTable implements TargetTable {
     }
 
     @Override
+    public boolean showsExpiredRows() {
+        return database.read(session -> Partitions.of(session, settings.dataSchema(), target.table())
+                .filter(partitions -> !partitions.expired().isEmpty())
+                .isPresent());
+    }
+
+    @Override
     public boolean canTake(TableDesign design) {
         return design.partitionBlocks().isEmpty()
                 || database.read(session ->

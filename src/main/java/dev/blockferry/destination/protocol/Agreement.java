@@ -128,7 +128,10 @@ public final class Agreement {
                     "is empty or has lost its newest rows, though its state says that rows were written up to block %d. It was truncated, is unlogged, or was restored from an older backup than its state. Repair it to load the rows again, or reset it, and start the job again."
                             .formatted(ledger.position().block()));
         }
-        if (newest.lastBlock() > ledger.lastBlockAllowed()) {
+        // A reorg may take the position below a raised floor while expired rows are still being dropped.
+        boolean expired = ledger.origin().hasRaisedFloor()
+                && newest.lastBlock() < ledger.origin().floor();
+        if (newest.lastBlock() > ledger.lastBlockAllowed() && !expired) {
             throw mismatch(
                     table,
                     "has rows up to block %d, past its position, block %d. Its state was restored from an older backup than its rows, or something else wrote them. Repair it to drop them, and start the job again."

@@ -4,9 +4,12 @@ import com.google.common.collect.ImmutableMap;
 import dev.blockferry.destination.ReorgPolicy;
 import dev.blockferry.destination.StoredBlocks;
 import dev.blockferry.rows.BlockRange;
+import dev.blockferry.rows.BlockTime;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /** @param andLive see {@link SnowflakeShape#andLive} */
@@ -61,5 +64,35 @@ record SnowflakeBlocks(Account account, TableNames names, String andLive) implem
         List<Map.Entry<Long, Long>> counts =
                 account.call(names, session -> session.query(sql, row -> Map.entry(row.getLong(1), row.getLong(2))));
         return ImmutableMap.copyOf(counts);
+    }
+
+    @Override
+    public OptionalLong blockOfRow(BlockRange range, long skip) {
+        return firstBlock(range, "ORDER BY 1 LIMIT 1 OFFSET " + skip);
+    }
+
+    @Override
+    public OptionalLong firstSince(BlockRange range, BlockTime time, Instant cutoff) {
+        return firstBlock(range, "AND " + compared(time, ">=", cutoff) + " ORDER BY 1 LIMIT 1");
+    }
+
+    @Override
+    public OptionalLong lastBefore(BlockRange range, BlockTime time, Instant cutoff) {
+        return firstBlock(range, "AND " + compared(time, "<", cutoff) + " ORDER BY 1 DESC LIMIT 1");
+    }
+
+    /** Whatever zone the session has. */
+    private static String compared(BlockTime time, String operator, Instant cutoff) {
+        String column = SnowflakeColumn.of(time.column()).sql();
+        return time.isNumber()
+                ? "%s %s %d".formatted(column, operator, cutoff.getEpochSecond())
+                : "DATE_PART(EPOCH_NANOSECOND, %s) %s %d000000000".formatted(column, operator, cutoff.getEpochSecond());
+    }
+
+    private OptionalLong firstBlock(BlockRange range, String clauses) {
+        String sql = "SELECT %s FROM %s%s%s %s"
+                .formatted(SnowflakeShape.BLOCK, names.table().sql(), SnowflakeRows.where(range), andLive, clauses);
+        List<Long> found = account.call(names, session -> session.query(sql, row -> row.getLong(1)));
+        return found.stream().mapToLong(Long::longValue).findFirst();
     }
 }

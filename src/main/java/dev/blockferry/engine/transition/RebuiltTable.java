@@ -3,9 +3,11 @@ package dev.blockferry.engine.transition;
 import dev.blockferry.destination.Layout;
 import dev.blockferry.destination.Ledger;
 import dev.blockferry.destination.StoredBlocks;
+import dev.blockferry.engine.Engine;
 import dev.blockferry.engine.ExportContext;
 import dev.blockferry.engine.ExportSpec;
 import dev.blockferry.engine.ForkFinder;
+import dev.blockferry.engine.LedgerCompatibility;
 import dev.blockferry.engine.SourceReader;
 import dev.blockferry.engine.TableIdentity;
 import dev.blockferry.error.Fault;
@@ -22,19 +24,24 @@ final class RebuiltTable {
     private static final long NEVER = -1;
     private static final int MOST_DOUBTED = 50_000;
 
+    private final Engine engine;
     private final ExportContext context;
     private final Ledger old;
-    private final Shrinkage shrinkage;
+    private final Shrinkage whole;
     private final boolean allowShrink;
     private final Set<Long> doubted = new HashSet<>();
 
     /** Only a reorg can take rows from the rebuilt table once its blocks have been compared with the old one's. */
     private long comparedAtReorgs = NEVER;
 
-    RebuiltTable(ExportContext context, Ledger old, Shrinkage shrinkage, boolean allowShrink) {
+    /** Where the window of retention began when it was last asked for. */
+    private long keptFrom;
+
+    RebuiltTable(Engine engine, ExportContext context, Ledger old, Shrinkage shrinkage, boolean allowShrink) {
+        this.engine = engine;
         this.context = context;
         this.old = old;
-        this.shrinkage = shrinkage;
+        whole = shrinkage;
         this.allowShrink = allowShrink;
     }
 
@@ -44,7 +51,7 @@ final class RebuiltTable {
 
     /** The position that it must reach first. */
     long switchBlock() {
-        long lastHeld = mustKeep().map(BlockRange::last).orElse(-1L);
+        long lastHeld = mustKeep(whole).map(BlockRange::last).orElse(-1L);
         return Math.min(
                 Math.max(old.position().block(), lastHeld),
                 context.spec().bounds().endBlock().orElse(Long.MAX_VALUE));
@@ -55,7 +62,7 @@ final class RebuiltTable {
         ExportSpec.Bounds bounds = context.spec().bounds();
         Ledger.Origin origin = ledger.origin();
         long position = ledger.position().block();
-        return origin.floor() == bounds.startBlock().orElse(0)
+        return (origin.floor() == startBlock() || hasExpired(ledger))
                 && origin.coveredFrom()
                         <= Math.max(origin.floor(), chain.blocks().first())
                 && position <= bounds.endBlock().orElse(Long.MAX_VALUE)
@@ -64,11 +71,19 @@ final class RebuiltTable {
                         || chain.check(ledger.position()) instanceof Verdict.Intact);
     }
 
+    /** Whether an earlier rebuild left out blocks that this one wants, having had a narrower window. */
+    boolean lacksHistory(Ledger ledger, Chain chain) {
+        long last = Math.max(ledger.position().block(), lastBlock(chain));
+        return hasExpired(ledger)
+                && ledger.origin().floor()
+                        > Math.max(windowStart(chain, last), chain.blocks().first());
+    }
+
     /** Whether the source has rows below its first, as after a clean-up that took it for the old table. */
     boolean hasLostRows(Ledger ledger, SourceReader source) {
         long firstStored = blocks().extent().map(BlockRange::first).orElse(Long.MAX_VALUE);
         return BlockRange.of(
-                        ledger.origin().startBlock(),
+                        Math.max(ledger.origin().startBlock(), ledger.origin().floor()),
                         Math.min(firstStored - 1, ledger.position().block()))
                 .flatMap(blocks -> blocks.within(source.chain().blocks()))
                 .filter(source::hasRows)
@@ -77,17 +92,21 @@ final class RebuiltTable {
 
     /** Asks the destination, which may have failed over since the export last wrote. */
     boolean canStandIn() {
-        long firstHeld = mustKeep().map(BlockRange::first).orElse(Long.MAX_VALUE);
         return ledger().filter(ledger -> ledger.position().block() >= switchBlock()
-                        && ledger.origin().coveredFrom() <= firstHeld)
+                        && mustKeep(unexpired(Optional.of(ledger))).stream()
+                                .allMatch(held -> ledger.origin().coveredFrom() <= held.first()))
                 .isPresent();
     }
 
     List<Shrinkage.Loss> losses(Chain chain, Optional<Ledger> ledger) {
-        return shrinkage.foreseen(
-                chain,
-                context.spec().bounds(),
-                ledger.stream().mapToLong(known -> known.origin().coveredFrom()).findAny());
+        keptFrom = windowStart(chain, lastBlock(chain));
+        return unexpired(ledger)
+                .foreseen(
+                        chain,
+                        context.spec().bounds(),
+                        ledger.stream()
+                                .mapToLong(known -> known.origin().coveredFrom())
+                                .findAny());
     }
 
     Optional<Fault> refusal(List<Shrinkage.Loss> losses) {
@@ -103,7 +122,7 @@ final class RebuiltTable {
         refuseForeseenLosses(chain, ledger);
         long reorgs = ledger.map(known -> known.totals().reorgs()).orElse(0L);
         if (!chain.provesAbsence() && !allowShrink && comparedAtReorgs != reorgs) {
-            refuse(shrinkage.missingFrom(blocks(), TableIdentity.of(old).hasRowsOf(context.spec())).stream()
+            refuse(unexpired(ledger).missingFrom(blocks(), TableIdentity.of(old).hasRowsOf(context.spec())).stream()
                     .toList());
             comparedAtReorgs = reorgs;
         }
@@ -113,13 +132,13 @@ final class RebuiltTable {
      * Doubts the blocks of which it has fewer rows than the old table, if the two should hold the same. Returns them if
      * the source will now prove them, so that the load must be made again.
      */
-    Optional<BlockRange> doubtLosses(Chain chain) {
+    Optional<BlockRange> doubtLosses(Chain chain, Optional<Ledger> ledger) {
         if (allowShrink || !chain.provesAbsence() || !TableIdentity.of(old).hasRowsOf(context.spec())) {
             return Optional.empty();
         }
         // The old table follows no reorg meanwhile.
         long replacedFrom = ForkFinder.firstInDoubt(chain, old);
-        List<Long> fewer = shrinkage
+        List<Long> fewer = unexpired(ledger)
                 .fewerIn(blocks())
                 .takeWhile(block -> block < replacedFrom)
                 .filter(block -> !doubted.contains(block))
@@ -137,7 +156,36 @@ final class RebuiltTable {
         context.target().discard(context::confirmLease);
     }
 
-    private Optional<BlockRange> mustKeep() {
+    /** What retention would remove from the old table too is no loss. */
+    private Shrinkage unexpired(Optional<Ledger> ledger) {
+        long floor = ledger.filter(this::hasExpired)
+                .map(known -> known.origin().floor())
+                .orElse(0L);
+        return whole.from(Math.max(keptFrom, floor));
+    }
+
+    private boolean hasExpired(Ledger ledger) {
+        return context.spec().retention().isLimited() && ledger.origin().floor() > startBlock();
+    }
+
+    private long windowStart(Chain chain, long last) {
+        if (!context.spec().retention().isLimited()) {
+            return 0;
+        }
+        Layout layout = LedgerCompatibility.layout(context.spec(), chain, Optional.empty());
+        return engine.window(context.spec(), chain, layout).estimatedFirstBlock(0, last);
+    }
+
+    /** That it will have reached at the switch. */
+    private long lastBlock(Chain chain) {
+        return Math.max(switchBlock(), context.spec().bounds().target(chain));
+    }
+
+    private long startBlock() {
+        return context.spec().bounds().startBlock().orElse(0);
+    }
+
+    private Optional<BlockRange> mustKeep(Shrinkage shrinkage) {
         return shrinkage.held().filter(_ -> !allowShrink);
     }
 

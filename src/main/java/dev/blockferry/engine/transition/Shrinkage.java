@@ -45,6 +45,17 @@ public final class Shrinkage {
                                 Math.min(extent.last(), ledger.position().block())));
     }
 
+    private Shrinkage(Shrinkage whole, long first) {
+        old = whole.old;
+        replaced = whole.replaced;
+        held = whole.heldBetween(first, Long.MAX_VALUE);
+    }
+
+    /** For which the blocks below this one are no loss. */
+    Shrinkage from(long first) {
+        return new Shrinkage(this, first);
+    }
+
     /** From the first to the last block with rows. */
     Optional<BlockRange> held() {
         return held;

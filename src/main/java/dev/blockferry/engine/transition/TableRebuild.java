@@ -76,7 +76,7 @@ final class TableRebuild {
                 context.traits(),
                 context.supervisor());
         export = engine.export(besideContext);
-        rebuilt = new RebuiltTable(besideContext, old, shrinkage, allowShrink);
+        rebuilt = new RebuiltTable(engine, besideContext, old, shrinkage, allowShrink);
         status = notReady();
     }
 
@@ -113,7 +113,7 @@ final class TableRebuild {
     TransitionPlan dryRun(Chain chain) {
         Layout layout = layout(chain);
         Optional<Ledger> earlier = rebuilt.ledger();
-        Optional<Ledger> resumed = earlier.filter(ledger -> canResume(ledger, chain));
+        Optional<Ledger> resumed = earlier.filter(ledger -> canTakeOver(ledger, chain));
         boolean restarts = resumed.isEmpty() && earlier.isPresent();
         DryRun load = engine.dryRun(
                 besideContext.spec(),
@@ -183,12 +183,16 @@ final class TableRebuild {
             }
             return false;
         }
-        if (earlier.isPresent() && !canResume(earlier.get(), chain)) {
+        if (earlier.isPresent() && !canTakeOver(earlier.get(), chain)) {
             return false;
         }
         rebuilt.refuseForeseenLosses(chain, earlier);
         begun = true;
         return true;
+    }
+
+    private boolean canTakeOver(Ledger earlier, Chain chain) {
+        return canResume(earlier, chain) && !rebuilt.lacksHistory(earlier, chain);
     }
 
     private boolean canResume(Ledger ledger, Chain chain) {
@@ -237,7 +241,7 @@ final class TableRebuild {
             return false;
         }
         rebuilt.refuseLosses(chain, ledger);
-        Optional<BlockRange> unproven = rebuilt.doubtLosses(chain);
+        Optional<BlockRange> unproven = rebuilt.doubtLosses(chain, ledger);
         if (unproven.isPresent()) {
             if (restarts++ >= MOST_RESTARTS) {
                 throw Shrinkage.refusal(List.of(
@@ -259,14 +263,19 @@ final class TableRebuild {
         return LedgerCompatibility.layout(context.spec(), chain, export.status().recorded());
     }
 
-    /** Without a start block it begins at the old table's floor, or lower if a repair has put rows there. */
+    /**
+     * Without a start block it begins at the old table's floor, or lower if a repair has put rows there. So it does with
+     * a start block that the floor was raised past.
+     */
     private ExportSpec besideSpec(Shrinkage shrinkage) {
         ExportSpec asked = context.spec();
         ExportSpec spec = asked.with(context.target().successorDesign(asked.design()), asked.retention());
         ExportSpec.Bounds bounds = spec.bounds();
         long floor = Math.min(
                 old.origin().floor(), shrinkage.held().map(BlockRange::first).orElse(Long.MAX_VALUE));
-        OptionalLong start = bounds.namedStart().isEmpty() && floor > 0 ? OptionalLong.of(floor) : bounds.namedStart();
+        boolean fromFloor = bounds.namedStart().isEmpty() || old.origin().hasRaisedFloor();
+        OptionalLong start =
+                fromFloor && floor > bounds.namedStart().orElse(0) ? OptionalLong.of(floor) : bounds.namedStart();
         return spec.with(
                 List.of(beside.table()),
                 Membership.SHADOW,

@@ -10,11 +10,13 @@ import dev.blockferry.error.Fault;
 import dev.blockferry.rows.BlockRange;
 import dev.blockferry.source.Chain;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /**
- * A verify, repair or reset of one table. One thread steps it, and it holds nothing between steps: to stop it, stop
+ * A verify, repair or reset of one table, or the raising of its floor. One thread steps it, and it holds nothing between steps: to stop it, stop
  * stepping; to resume it elsewhere, pass its last report. Any thread may read the report.
  */
 public final class Operation {
@@ -32,6 +34,11 @@ public final class Operation {
     record Progress(Optional<Report> report, Step next) {
         static Progress going(Report report) {
             return new Progress(Optional.of(report), new Step.Continue());
+        }
+
+        /** For work that has no report yet. */
+        static Progress again() {
+            return new Progress(Optional.empty(), new Step.Continue());
         }
 
         static Progress done(Report report) {
@@ -72,14 +79,42 @@ public final class Operation {
                 table,
                 scope,
                 resumeFrom,
-                subject -> new Verification(subject, scope, isFollowed)::step,
+                (subject, blocks) -> new Verification(subject, blocks, isFollowed)::step,
                 Progress::done);
     }
 
     /** Claims the table for each step that writes, so a running export must be released before each step. */
     public static Operation repair(Engine engine, ExportContext table, Scope scope, Optional<Report> resumeFrom) {
-        return comparing(
-                engine, table, scope, resumeFrom, subject -> new Repair(subject, scope)::step, Progress::repaired);
+        return comparing(engine, table, scope, resumeFrom, Operation::repairing, Progress::repaired);
+    }
+
+    private static Work repairing(TableAndSource table, Scope scope) {
+        return report -> {
+            if (scope.startBlock().orElse(Long.MAX_VALUE)
+                    < table.ledger().origin().floor()) {
+                table.requireExpiredRowsGone();
+            }
+            return new Repair(table, scope).step(report);
+        };
+    }
+
+    /** Claims the table as a repair does. See {@link FloorRaise}. */
+    public static Operation raiseFloor(Engine engine, ExportContext table, OptionalLong block) {
+        return new Operation(
+                _ -> {
+                    Optional<Ledger> recorded = table.target().ledger();
+                    if (recorded.isEmpty()) {
+                        throw FloorRaise.refusal("The table has no position, and so no floor.");
+                    }
+                    if (!(table.source().snapshot() instanceof Chain chain)) {
+                        throw FloorRaise.refusal(
+                                "The source has no blocks, so the table cannot be checked against it.");
+                    }
+                    TableAndSource subject = TableAndSource.of(engine, table, recorded, chain, OptionalLong.empty())
+                            .orElseThrow();
+                    return new FloorRaise(subject, block).step();
+                },
+                Optional.empty());
     }
 
     /**
@@ -102,7 +137,7 @@ public final class Operation {
             ExportContext table,
             Scope scope,
             Optional<Report> resumeFrom,
-            Function<TableAndSource, Work> work,
+            BiFunction<TableAndSource, Scope, Work> work,
             Function<Report, Progress> unable) {
         return new Operation(
                 report -> {
@@ -111,7 +146,8 @@ public final class Operation {
                         return unable.apply(withoutSource(report, recorded, scope));
                     }
                     return TableAndSource.of(engine, table, recorded, chain, scope.adoptThroughBlock())
-                            .map(subject -> work.apply(subject).step(report))
+                            .map(subject -> new AboveTheFloor(subject, scope, blocks -> work.apply(subject, blocks))
+                                    .step(report))
                             .orElseGet(() -> unable.apply(Report.begin(0, -1, 0, -1)));
                 },
                 resumeFrom);

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.PropertyNamingStrategies;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -22,6 +23,7 @@ import tools.jackson.databind.json.JsonMapper;
  * @param notCompared the blocks that {@code blocksNotCompared} counts
  * @param truncated whether there were more than {@link #MOST_DIFFERENCES} differences
  * @param lastDifferenceOpen whether no equal block has followed the last difference, so that it can still grow
+ * @param floor null in a report of an earlier release, and before the first step
  */
 public record Report(
         long startBlock,
@@ -35,7 +37,8 @@ public record Report(
         List<Difference> differences,
         boolean truncated,
         boolean lastDifferenceOpen,
-        Resumption resumption) {
+        Resumption resumption,
+        @Nullable FloorNotes floor) {
     public static final int MOST_DIFFERENCES = 1000;
 
     private static final JsonMapper JSON = JsonMapper.builder()
@@ -79,7 +82,8 @@ public record Report(
                 List.of(),
                 false,
                 false,
-                new Resumption(position, CheckedRange.NONE));
+                new Resumption(position, CheckedRange.NONE),
+                null);
     }
 
     public static Report fromJson(String json) {
@@ -129,6 +133,35 @@ public record Report(
         });
     }
 
+    Report withFloor(FloorNotes notes) {
+        return with(next -> next.floor = notes);
+    }
+
+    /** If the floor has risen since the last step, what lies below it no longer counts. */
+    Report atFloor(long block) {
+        if (floor == null || block <= floor.block()) {
+            return withFloor(new FloorNotes(block, floor == null ? 0 : floor.keptFrom(), null));
+        }
+        return with(next -> {
+            next.floor = new FloorNotes(block, block, null);
+            next.startBlock = Math.max(startBlock, block);
+            next.currentBlock = Math.max(currentBlock, block - 1);
+            next.differences.removeIf(found -> found.endBlock() < block);
+            next.lastDifferenceOpen &= !next.differences.isEmpty();
+            next.notCompared.removeIf(skipped -> skipped.endBlock() < block);
+            next.notCompared.replaceAll(skipped ->
+                    new NotCompared(Math.max(block, skipped.startBlock()), skipped.endBlock(), skipped.reason()));
+            next.blocksNotCompared = next.notCompared.stream()
+                    .mapToLong(skipped -> skipped.endBlock() - skipped.startBlock() + 1)
+                    .sum();
+        });
+    }
+
+    /** Whether the floor has risen past the whole range. */
+    boolean hasExpired() {
+        return floor != null && floor.keptFrom() > endBlock;
+    }
+
     Report withTrail(CheckedRange trail) {
         return with(next -> next.resumption = new Resumption(resumption.position(), trail));
     }
@@ -154,7 +187,7 @@ public record Report(
         Builder next = new Builder();
         change.accept(next);
         return new Report(
-                startBlock,
+                next.startBlock,
                 next.endBlock,
                 next.currentBlock,
                 next.sourceRows,
@@ -165,10 +198,12 @@ public record Report(
                 next.differences,
                 next.truncated,
                 next.lastDifferenceOpen,
-                next.resumption);
+                next.resumption,
+                next.floor);
     }
 
     private final class Builder {
+        long startBlock = startBlock();
         long endBlock = endBlock();
         long currentBlock = currentBlock();
         long sourceRows = sourceRows();
@@ -180,6 +215,9 @@ public record Report(
         boolean truncated = truncated();
         boolean lastDifferenceOpen = lastDifferenceOpen();
         Resumption resumption = resumption();
+
+        @Nullable
+        FloorNotes floor = floor();
 
         void add(BlockTally tally) {
             sourceRows += tally.sourceRows();

@@ -11,4 +11,8 @@ import java.util.OptionalLong;
  */
 public record Scope(OptionalLong startBlock, OptionalLong endBlock, OptionalLong adoptThroughBlock) {
     public static final Scope WHOLE = new Scope(OptionalLong.empty(), OptionalLong.empty(), OptionalLong.empty());
+
+    Scope from(long block) {
+        return new Scope(OptionalLong.of(block), endBlock, adoptThroughBlock);
+    }
 }

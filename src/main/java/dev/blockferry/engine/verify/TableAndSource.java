@@ -2,6 +2,7 @@ package dev.blockferry.engine.verify;
 
 import dev.blockferry.destination.BlockDigest;
 import dev.blockferry.destination.Correction;
+import dev.blockferry.destination.DestinationError;
 import dev.blockferry.destination.Layout;
 import dev.blockferry.destination.Ledger;
 import dev.blockferry.destination.Load;
@@ -116,6 +117,19 @@ public record TableAndSource(
 
     boolean isVouchedFor() {
         return isRecorded && ledger.notes().uncheckedFrom() == null;
+    }
+
+    /** Before a repair goes below the floor, where rows that are about to be dropped would pass for loaded ones. */
+    void requireExpiredRowsGone() {
+        if (!context.target().showsExpiredRows()) {
+            return;
+        }
+        claim(Purpose.REPAIR).ifPresent(Writer::close);
+        if (context.target().showsExpiredRows()) {
+            throw new BlockferryException(
+                    DestinationError.DESTINATION_BLOCKED,
+                    "Partitions that have expired are still being read, so they cannot be dropped. The repair waits for that.");
+        }
     }
 
     /** Empty if the ledger has moved since it was read, so that what was planned from it is void. */

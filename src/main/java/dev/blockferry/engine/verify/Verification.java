@@ -1,5 +1,6 @@
 package dev.blockferry.engine.verify;
 
+import dev.blockferry.destination.Ledger;
 import dev.blockferry.engine.Difference;
 import dev.blockferry.engine.verify.Operation.Progress;
 import java.util.Optional;
@@ -21,7 +22,10 @@ record Verification(TableAndSource table, Scope scope, BooleanSupplier isFollowe
             case RangeComparer.Piece piece -> Progress.going(piece.report());
             case RangeComparer.Again _ -> Progress.going(report);
             case RangeComparer.End(Report walked) ->
-                pastThePosition(comparer.finish(walked)).map(Progress::done).orElse(Progress.going(walked));
+                pastThePosition(comparer.finish(walked))
+                        .map(this::suggestingFloor)
+                        .map(Progress::done)
+                        .orElse(Progress.going(walked));
         };
     }
 
@@ -38,6 +42,25 @@ record Verification(TableAndSource table, Scope scope, BooleanSupplier isFollowe
             case Surplus.Unsure _ -> Optional.empty();
             case Surplus.Found(Difference rows) -> Optional.of(report.plusSurplus(rows));
         };
+    }
+
+    /** If all that differs is that the table begins later than its export did, as after a clean-up by hand. */
+    private Report suggestingFloor(Report report) {
+        Ledger.Origin origin = table.ledger().origin();
+        boolean whole = scope.startBlock().orElse(0) <= origin.floor()
+                && scope.endBlock().isEmpty();
+        if (!whole
+                || report.differences().size() != 1
+                || table.chain().networks().size() > 1) {
+            return report;
+        }
+        Difference only = report.differences().getFirst();
+        boolean deleted = only.startBlock() >= Math.max(origin.startBlock(), origin.floor())
+                && table.storedBlocks()
+                        .extent()
+                        .filter(stored -> stored.first() > only.endBlock())
+                        .isPresent();
+        return deleted ? report.withFloor(new FloorNotes(origin.floor(), 0, only.endBlock() + 1)) : report;
     }
 
     private Report upToTheFork(RangeComparer.Piece piece, long fork) {

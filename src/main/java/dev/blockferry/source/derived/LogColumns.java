@@ -3,6 +3,7 @@ package dev.blockferry.source.derived;
 import static java.util.stream.Collectors.joining;
 
 import dev.blockferry.error.BlockferryException;
+import dev.blockferry.rows.BlockTime;
 import dev.blockferry.rows.Blocks;
 import java.util.HashSet;
 import java.util.List;
@@ -49,13 +50,7 @@ record LogColumns(
                 topics,
                 find(schema, LogColumns::holdsBytes, "data").orElseThrow(() -> lacking(schema, "data")),
                 find(schema, LogColumns::holdsBytes, "block_hash", "blockHash"),
-                find(
-                        schema,
-                        field -> field.getType() instanceof ArrowType.Timestamp
-                                || field.getType() instanceof ArrowType.Int,
-                        "block_timestamp",
-                        "timestamp",
-                        "blockTimestamp"),
+                BlockTime.in(schema).map(BlockTime::column),
                 find(schema, LogColumns::holdsBytes, "tx_hash", "transaction_hash", "transactionHash"),
                 find(schema, LogColumns::holdsNumbers, "tx_index", "transaction_index", "transactionIndex"),
                 find(schema, LogColumns::holdsNumbers, "log_index", "logIndex"));

@@ -109,7 +109,7 @@ class SymptomsTest {
 
     private List<Sighting> seen(TableState state, Instant behindSince, Progress.Trouble trouble) {
         var position =
-                new Progress.Position(0L, 5L, 9L, behindSince == null ? 0L : 4L, behindSince, LONG_AGO, LONG_AGO);
+                new Progress.Position(0L, 0L, 5L, 9L, behindSince == null ? 0L : 4L, behindSince, LONG_AGO, LONG_AGO);
         return seen(
                 JobStatus.RUNNING, state, new Progress(position, Progress.NONE.output(), trouble, null, null), true);
     }

@@ -11,6 +11,7 @@ import dev.blockferry.destination.Ledger;
 import dev.blockferry.destination.Losses;
 import dev.blockferry.engine.Difference;
 import dev.blockferry.engine.TableState;
+import dev.blockferry.engine.verify.FloorNotes;
 import dev.blockferry.engine.verify.NotCompared;
 import dev.blockferry.engine.verify.NotCompared.Reason;
 import dev.blockferry.engine.verify.Report;
@@ -93,6 +94,27 @@ class TableRecordTest {
         assertThat(table.after(new TableNews.Rewritten(TARGET, 0))).isEqualTo(TableRecord.CLEAN);
     }
 
+    @Test
+    void aRaisedFloorMendsTheDifferenceThatSuggestedIt() {
+        var found = List.of(new Difference(0, 9, 10, 0, 0));
+        operate(
+                JobKind.VERIFY,
+                TableState.COMPLETED,
+                Job.Limits.NONE,
+                new Report(0, 50, 50, 0, 0, 0, 0, List.of(), found, false, false, null, new FloorNotes(0, 0, 10L)));
+        assertThat(table.alarms().getFirst().message())
+                .contains("blockferry job floor 1")
+                .doesNotContain("repair");
+
+        var raised = new FloorNotes(10, 10, null);
+        operate(
+                JobKind.FLOOR,
+                TableState.COMPLETED,
+                Job.Limits.NONE,
+                new Report(10, 50, 50, 0, 0, 0, 0, List.of(), List.of(), false, false, null, raised));
+        assertThat(table).isEqualTo(TableRecord.CLEAN);
+    }
+
     private List<String> codes() {
         return table.alarms().stream().map(Alarm::code).toList();
     }
@@ -103,11 +125,11 @@ class TableRecordTest {
                 JobKind.VERIFY,
                 TableState.COMPLETED,
                 Job.Limits.NONE,
-                new Report(0, 50, 50, 0, 0, 0, 0, List.of(), found, false, false, null));
+                new Report(0, 50, 50, 0, 0, 0, 0, List.of(), found, false, false, null, null));
     }
 
     private static Report report(long first, long last, List<NotCompared> skipped) {
-        return new Report(first, last, last, 0, 0, 0, skipped.size(), skipped, List.of(), false, false, null);
+        return new Report(first, last, last, 0, 0, 0, skipped.size(), skipped, List.of(), false, false, null, null);
     }
 
     private void operate(JobKind kind, TableState state, Job.Limits limits, Report report) {
@@ -125,7 +147,7 @@ class TableRecordTest {
 
     private static Progress progress(long block, long rows, String code) {
         return new Progress(
-                new Progress.Position(0L, block, 100L, 100 - block, null, null, null),
+                new Progress.Position(0L, 0L, block, 100L, 100 - block, null, null, null),
                 new Progress.Output(rows, Losses.NONE, 0, null, 0, 0),
                 new Progress.Trouble(code == null ? null : new Problem(code, "Why."), null, null, null, null),
                 null,

@@ -1,14 +1,17 @@
 package dev.blockferry.destination.snowflake;
 
 import dev.blockferry.destination.Destination;
+import dev.blockferry.destination.protocol.Change;
 import dev.blockferry.simulation.FilesHistory;
 import dev.blockferry.simulation.OperationsHistory;
+import dev.blockferry.simulation.RetentionHistory;
 import dev.blockferry.simulation.Row;
 import dev.blockferry.simulation.Warehouse;
 import dev.blockferry.simulation.Warehouse.Stored;
 import dev.blockferry.source.node.NodeHistory;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,6 +34,11 @@ class SnowflakeSimulationTest extends OnTheDouble {
     @MethodSource("seeds")
     void noOperationCostsRows(long seed) {
         new OperationsHistory(seed, new OnSnowflake()).run(30);
+    }
+
+    @Test
+    void retentionLogsEveryRemovalAndKeepsItsWindow() {
+        new RetentionHistory(1, new OnSnowflake()).run(60);
     }
 
     @Test
@@ -69,6 +77,16 @@ class SnowflakeSimulationTest extends OnTheDouble {
                                     new Row(row.getLong(1), row.getString(2) == null ? Row.NULL : row.getLong(2)),
                                     row.getLong(3) == 1,
                                     ""));
+        }
+
+        @Override
+        public List<Change> changes() {
+            return site.query(
+                    "SELECT KIND, FIRST_BLOCK, LAST_BLOCK FROM $state.BLOCKFERRY_CHANGES WHERE TARGET_TABLE = 'EVENTS' ORDER BY ID",
+                    row -> new Change(
+                            Change.Kind.valueOf(row.getString(1).toUpperCase(Locale.ROOT)),
+                            row.getLong(2),
+                            row.getString(3) == null ? null : row.getLong(3)));
         }
 
         @Override

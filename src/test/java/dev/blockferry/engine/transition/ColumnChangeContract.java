@@ -262,7 +262,8 @@ public abstract class ColumnChangeContract extends DestinationScenario<Destinati
             settle(Operation.repair(engine, export.context(), Scope.WHOLE, Optional.empty())::step);
         }
 
-        assertThat(warehouse.query("SELECT x, y FROM %s WHERE _block_num = 5 ORDER BY x".formatted(warehouse.table("events"))))
+        assertThat(warehouse.query(
+                        "SELECT x, y FROM %s WHERE _block_num = 5 ORDER BY x".formatted(warehouse.table("events"))))
                 .containsExactly("20|null", "21|null", "22|22", "23|null");
     }
 

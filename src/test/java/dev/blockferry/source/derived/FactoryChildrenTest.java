@@ -6,9 +6,14 @@ import static dev.blockferry.source.derived.ChildrenStore.Use.VERIFY;
 import static dev.blockferry.source.derived.ForkingLogs.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.blockferry.engine.Retention;
+import dev.blockferry.simulation.Rig;
+import dev.blockferry.simulation.Row;
 import dev.blockferry.source.SourceTable;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 
 /** What is saved of a factory's children. Tables that are never closed stand for a process that was killed. */
@@ -29,6 +34,19 @@ class FactoryChildrenTest {
         logs.source.extend(19, _ -> List.of(LOG_OF_7)).prune(10);
 
         assertThat(rows(logs.ofChildren(EXPORT).open(0))).isZero();
+    }
+
+    @Test
+    void aChildThatWasAnnouncedBelowTheWindowOfRetentionHasItsRows() {
+        logs.source.extend(19, block -> List.of(block == 0 ? CHILD_7 : LOG_OF_7));
+        Rig rig = new Rig();
+        rig.retention = new Retention(OptionalLong.of(5), Optional.empty());
+        try (EventTables tables = logs.ofChildren(EXPORT)) {
+            rig.sourceTable = tables.open(0);
+            rig.run();
+        }
+
+        assertThat(rig.warehouse.liveRows()).extracting(Row::block).containsExactly(15L, 16L, 17L, 18L, 19L);
     }
 
     @Test

@@ -1,0 +1,55 @@
+package dev.blockferry.engine;
+
+import dev.blockferry.rows.BlockRange;
+import dev.blockferry.rows.BlockTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * Where a retention window begins in one listing of the source. That decides what is worth loading. What is removed is
+ * decided from the table's own rows, by {@link Expiry}.
+ */
+public record Window(ExportSpec spec, SourceReader source, Instant now) {
+    /** How far times may be out of order. Bitcoin's, the loosest in use, stay within about this. */
+    private static final Duration DISORDER = Duration.ofHours(3);
+
+    /** The first block from {@code lowest} on that a table which ends with {@code last} would keep. */
+    public long firstBlock(long lowest, long last) {
+        return firstBlock(lowest, last, DISORDER);
+    }
+
+    /** The same from far fewer reads. It may be a little higher where times are out of order. */
+    public long estimatedFirstBlock(long lowest, long last) {
+        return firstBlock(lowest, last, Duration.ZERO);
+    }
+
+    /** For a fresh table, so that it does not load what it would remove at once. */
+    ExportSpec narrowedSpec() {
+        return narrowedSpec(DISORDER);
+    }
+
+    ExportSpec estimatedSpec() {
+        return narrowedSpec(Duration.ZERO);
+    }
+
+    private ExportSpec narrowedSpec(Duration disorder) {
+        long start = spec.bounds().startBlock().orElse(0);
+        long first = firstBlock(start, spec.bounds().target(source.chain()), disorder);
+        return first > start ? spec.from(first) : spec;
+    }
+
+    private long firstBlock(long lowest, long last, Duration disorder) {
+        long highest = spec.retention().highestFloor(last);
+        Optional<Instant> cutoff = spec.retention().cutoff(now);
+        if (cutoff.isEmpty()) {
+            return Math.max(lowest, highest);
+        }
+        BlockTime time = BlockTime.in(source.layout().schema()).orElseThrow();
+        return BlockRange.of(lowest, highest - 1)
+                .flatMap(source.chain().blocks()::within)
+                .flatMap(blocks -> new TimeSearch(source, time, blocks).lastBefore(cutoff.get(), disorder))
+                .map(block -> block + 1)
+                .orElse(lowest);
+    }
+}
