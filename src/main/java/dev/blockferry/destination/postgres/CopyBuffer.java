@@ -8,6 +8,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Consumer;
+import org.apache.arrow.memory.util.MemoryUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,9 +21,11 @@ final class CopyBuffer {
 
     private static final int MAX_BYTES = 2 << 20;
     private static final int USUAL_CAPACITY = 160 << 10;
-    private static final VarHandle SHORT = MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN);
+    static final VarHandle SHORT = MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN);
     static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
     static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+    private static final VarHandle NATIVE_LONG =
+            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
     private final @Nullable Consumer<CopyBuffer> drain;
     private final int valueLength;
@@ -40,9 +43,14 @@ final class CopyBuffer {
     }
 
     CopyBuffer() {
+        this(USUAL_CAPACITY);
+    }
+
+    /** @param capacity to begin with */
+    CopyBuffer(int capacity) {
         drain = null;
         valueLength = 0;
-        bytes = new byte[USUAL_CAPACITY];
+        bytes = new byte[capacity];
     }
 
     /** @param valueLength which is sent before the value, and so cannot be filled in afterwards */
@@ -121,6 +129,18 @@ final class CopyBuffer {
         }
     }
 
+    /** A value of at least eight bytes with its length, a word at a time; the last word may overlap the others. */
+    void putValue(long address, int length) {
+        int at = reserve(Integer.BYTES + length) + Integer.BYTES;
+        byte[] into = bytes;
+        INT.set(into, at - Integer.BYTES, length);
+        int last = length - Long.BYTES;
+        for (int i = 0; i < last; i += Long.BYTES) {
+            NATIVE_LONG.set(into, at + i, MemoryUtil.getLong(address + i));
+        }
+        NATIVE_LONG.set(into, at + last, MemoryUtil.getLong(address + last));
+    }
+
     void putAscii(String text) {
         for (int i = 0; i < text.length(); i++) {
             putByte(text.charAt(i));
@@ -150,6 +170,10 @@ final class CopyBuffer {
         }
     }
 
+    long lossCount() {
+        return nulCharacters + truncatedTimes;
+    }
+
     Losses losses() {
         return new Losses(nulCharacters, truncatedTimes, 0);
     }
@@ -162,19 +186,6 @@ final class CopyBuffer {
         int at = size;
         size = at + length;
         return at;
-    }
-
-    /** Keeps what was written into {@link #array} up to there, and returns an array with so much room behind it. */
-    byte[] continueAt(int at, int room) {
-        size = at;
-        if (room > bytes.length - at) {
-            makeRoom(room);
-        }
-        return bytes;
-    }
-
-    long lossCount() {
-        return nulCharacters + truncatedTimes;
     }
 
     private void makeRoom(int length) {

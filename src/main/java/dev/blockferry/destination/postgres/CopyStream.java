@@ -26,6 +26,7 @@ final class CopyStream {
     static final int END_OF_ROWS = -1;
 
     private static final int SEND_AT = 120 << 10;
+    private static final int SCRATCH_BYTES = 1 << 10;
     private static final int MAX_RUNS = 1 << 20;
     private static final Pattern CONTEXT =
             Pattern.compile("^COPY .*, line (\\d+)(?:, column (.*))?$", Pattern.MULTILINE);
@@ -34,6 +35,7 @@ final class CopyStream {
     private final List<PostgresColumn> columns;
     private final String statement;
     private final CopyBuffer buffer = new CopyBuffer();
+    private final CopyBuffer scratch = new CopyBuffer(SCRATCH_BYTES);
     private @Nullable CopyIn copy;
     private boolean ended;
     private long stored;
@@ -63,16 +65,31 @@ final class CopyStream {
             buffer.put(HEADER);
         }
         RowEncoder encoder = new RowEncoder(columns, batch);
-        int fields = columns.size();
-        for (int row = 0; row < batch.getRowCount(); row++) {
-            track(encoder.block(row));
-            buffer.putShort(fields);
-            if (!encoder.tryWrite(row, buffer)) {
-                stream(encoder, row);
+        TupleEncoder tuples = new TupleEncoder(columns, batch, scratch);
+        for (int from = 0, to; from < batch.getRowCount(); from = to) {
+            to = tuples.endOfRun(from);
+            boolean written = tuples.tryWrite(from, to, buffer);
+            for (int row = from; row < to; row++) {
+                track(encoder.block(row));
+                if (!written) {
+                    writeAlone(encoder, row);
+                }
             }
-            if (buffer.size() >= SEND_AT) {
-                session.send(requireNonNull(copy), buffer, false);
-            }
+            sendIfFull();
+        }
+    }
+
+    private void writeAlone(RowEncoder encoder, int row) throws SQLException {
+        buffer.putShort(columns.size());
+        if (!encoder.tryWrite(row, buffer)) {
+            stream(encoder, row);
+        }
+        sendIfFull();
+    }
+
+    private void sendIfFull() throws SQLException {
+        if (buffer.size() >= SEND_AT) {
+            session.send(requireNonNull(copy), buffer, false);
         }
     }
 
@@ -107,7 +124,7 @@ final class CopyStream {
     }
 
     Losses losses() {
-        return buffer.losses();
+        return buffer.losses().plus(scratch.losses());
     }
 
     /** Names the block and the column as closely as the server's error allows. */

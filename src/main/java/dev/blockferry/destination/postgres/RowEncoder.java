@@ -6,28 +6,33 @@ import dev.blockferry.rows.Blocks;
 import dev.blockferry.rows.Buffers;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.FixedSizeBinaryVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of one batch as the fields of binary COPY tuples. Valid for as long as the batch is. */
 final class RowEncoder {
     private final List<PostgresColumn> columns;
-    private final int rows;
     private final ByteBuffer blocks;
-    private final FieldEncoder[] fields;
-    /** For all of a row's shortcuts. */
-    private final int room;
+    /** Null for a column without nulls. */
+    private final @Nullable ByteBuffer[] validity;
+
+    private final ValueWriter[] writers;
+    // Hashes and addresses are most of a chain's cells, so they are copied without a call. Other widths are 0.
+    private final int[] rawWidths;
+    private final long[] rawAddresses;
 
     RowEncoder(List<PostgresColumn> columns, VectorSchemaRoot batch) {
         this.columns = columns;
-        rows = batch.getRowCount();
         blocks = Buffers.data(Blocks.of(batch));
-        fields = new FieldEncoder[columns.size()];
-        for (int i = 0; i < fields.length; i++) {
+        validity = new ByteBuffer[columns.size()];
+        writers = new ValueWriter[columns.size()];
+        rawWidths = new int[columns.size()];
+        rawAddresses = new long[columns.size()];
+        for (int i = 0; i < writers.length; i++) {
             PostgresColumn column = columns.get(i);
             FieldVector vector = batch.getVector(column.name());
             if (vector == null || !column.type().holds(vector.getField())) {
@@ -37,9 +42,13 @@ final class RowEncoder {
                                         .formatted(Identifiers.quote(column.name()))
                                 + " Export the changed data as a new version of the dataset.");
             }
-            fields[i] = new FieldEncoder(vector, column.type());
+            validity[i] = vector.getNullCount() == 0 ? null : Buffers.validity(vector);
+            writers[i] = BinaryValues.of(vector, column.type());
+            if (vector instanceof FixedSizeBinaryVector fixed && fixed.getByteWidth() >= Long.BYTES) {
+                rawWidths[i] = fixed.getByteWidth();
+                rawAddresses[i] = fixed.getDataBufferAddress();
+            }
         }
-        room = Arrays.stream(fields).mapToInt(FieldEncoder::room).sum();
     }
 
     long block(int row) {
@@ -48,23 +57,19 @@ final class RowEncoder {
 
     /** False, with nothing written, for a row that is too large for the buffer. */
     boolean tryWrite(int row, CopyBuffer out) {
-        Objects.checkIndex(row, rows);
         out.mark();
         int column = 0;
         try {
-            int at = out.size();
-            byte[] bytes = out.continueAt(at, room);
-            for (; column < fields.length; column++) {
-                int end = fields[column].tryWrite(row, bytes, at);
-                if (end == FieldEncoder.NO_SHORTCUT) {
-                    out.continueAt(at, 0);
-                    fields[column].write(row, out);
-                    end = out.size();
-                    bytes = out.continueAt(end, room);
+            for (; column < writers.length; column++) {
+                int width = rawWidths[column];
+                if (isNull(column, row)) {
+                    out.putInt(BinaryValues.NULL);
+                } else if (width > 0) {
+                    out.putValue(rawAddresses[column] + (long) row * width, width);
+                } else {
+                    writers[column].write(row, out);
                 }
-                at = end;
             }
-            out.continueAt(at, 0);
             return true;
         } catch (CopyBuffer.Overflow _) {
             out.reset();
@@ -77,11 +82,11 @@ final class RowEncoder {
     /** Passes a row of any size to the drain in pieces, and counts its losses in {@code losses}. */
     void stream(int row, Consumer<CopyBuffer> drain, CopyBuffer losses) {
         int total = 0;
-        for (int column = 0; column < fields.length; column++) {
+        for (int column = 0; column < writers.length; column++) {
             try {
-                int size = LargeValues.measure(fields[column].general(row), row, total);
+                int size = LargeValues.measure(field(column, row), row, total);
                 total += size;
-                losses.addLosses(LargeValues.send(fields[column].general(row), row, size, drain));
+                losses.addLosses(LargeValues.send(field(column, row), row, size, drain));
             } catch (Unfit e) {
                 throw unfit(row, column, e);
             }
@@ -94,15 +99,24 @@ final class RowEncoder {
         if (tryWrite(row, scratch) && scratch.size() <= LargeValues.ABRIDGED_ABOVE) {
             return ByteBuffer.wrap(scratch.array(), 0, scratch.size());
         }
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        for (int column = 0; column < fields.length; column++) {
+        ByteArrayOutputStream fields = new ByteArrayOutputStream();
+        for (int column = 0; column < writers.length; column++) {
             try {
-                LargeValues.abridge(fields[column].general(row), row, bytes);
+                LargeValues.abridge(field(column, row), row, fields);
             } catch (Unfit e) {
                 throw unfit(row, column, e);
             }
         }
-        return ByteBuffer.wrap(bytes.toByteArray());
+        return ByteBuffer.wrap(fields.toByteArray());
+    }
+
+    private ValueWriter field(int column, int row) {
+        return isNull(column, row) ? (_, out) -> out.putInt(BinaryValues.NULL) : writers[column];
+    }
+
+    private boolean isNull(int column, int row) {
+        ByteBuffer valid = validity[column];
+        return valid != null && !Buffers.bit(valid, row);
     }
 
     private BlockferryException unfit(int row, int column, Unfit cause) {

@@ -4,7 +4,6 @@ import static dev.blockferry.destination.Batches.field;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.blockferry.destination.Batches;
-import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -16,16 +15,15 @@ import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.junit.jupiter.api.Test;
 
-class RowEncoderTest {
+class TupleEncoderTest {
     private static final int ROWS = 700;
     private static final List<Integer> WIDTHS = List.of(8, 15, 16, 20, 32, 33);
     private static final List<Long> NUMBERS = List.of(0L, 1_000L, 1_001L, 20_000_000L, Long.MAX_VALUE, -1L);
 
     private final Random random = new Random(1);
 
-    /** Streaming, which is for large rows, takes none of them. */
     @Test
-    void shortcutsGiveTheSameBytesAndLosses() {
+    void columnByColumnGivesTheSameBytesAndLossesAsRowByRow() {
         Schema schema = Batches.schema(Stream.concat(
                         Stream.of(
                                 field("data", Batches.BYTES),
@@ -46,23 +44,47 @@ class RowEncoderTest {
         }
 
         try (Batches batches = new Batches()) {
-            var encoder = new RowEncoder(
-                    schema.getFields().stream()
-                            .map(field -> new PostgresColumn(field, PgType.of(field)))
-                            .toList(),
-                    batches.of(schema, rows));
-            var written = new CopyBuffer();
-            var streamed = new ByteArrayOutputStream();
-            var losses = new CopyBuffer();
+            var batch = batches.of(schema, rows);
+            var encoder = new RowEncoder(columns(schema), batch);
+            var expected = new CopyBuffer();
             for (int row = 0; row < ROWS; row++) {
-                assertThat(encoder.tryWrite(row, written)).isTrue();
-                encoder.stream(row, piece -> streamed.write(piece.array(), 0, piece.size()), losses);
+                expected.putShort(schema.getFields().size());
+                assertThat(encoder.tryWrite(row, expected)).isTrue();
+            }
+            var scratch = new CopyBuffer(1);
+            var tuples = new TupleEncoder(columns(schema), batch, scratch);
+            var written = new CopyBuffer();
+            for (int from = 0; from < ROWS; from = tuples.endOfRun(from)) {
+                assertThat(tuples.tryWrite(from, tuples.endOfRun(from), written))
+                        .isTrue();
             }
 
-            assertThat(Arrays.copyOf(written.array(), written.size())).isEqualTo(streamed.toByteArray());
-            assertThat(written.losses()).isEqualTo(losses.losses());
-            assertThat(written.lossCount()).isPositive();
+            assertThat(Arrays.copyOf(written.array(), written.size()))
+                    .isEqualTo(Arrays.copyOf(expected.array(), expected.size()));
+            assertThat(scratch.losses()).isEqualTo(expected.losses());
+            assertThat(scratch.lossCount()).isPositive();
         }
+    }
+
+    @Test
+    void aRunThatIsTooLargeLeavesNoBytesAndNoLosses() {
+        Schema schema = Batches.schema(field("text", Batches.TEXT), field("data", Batches.BYTES));
+        try (Batches batches = new Batches()) {
+            var batch = batches.of(schema, List.of(List.of(1L, "\0", bytes(1)), List.of(1L, "", bytes(3 << 20))));
+            var scratch = new CopyBuffer();
+            var written = new CopyBuffer();
+
+            assertThat(new TupleEncoder(columns(schema), batch, scratch).tryWrite(0, 2, written))
+                    .isFalse();
+            assertThat(written.size()).isZero();
+            assertThat(scratch.lossCount()).isZero();
+        }
+    }
+
+    private static List<PostgresColumn> columns(Schema schema) {
+        return schema.getFields().stream()
+                .map(field -> new PostgresColumn(field, PgType.of(field)))
+                .toList();
     }
 
     private byte[] bytes(int length) {
