@@ -119,6 +119,16 @@ final class Browser implements AutoCloseable {
                         .contains(parts));
     }
 
+    /** Waits until the field is marked as refused, and is described by all of the parts. */
+    void seesRefused(String label, String... parts) {
+        act(() -> {
+            assertThat(field(label).getDomAttribute("aria-invalid"))
+                    .as("%s is refused in: %s", label, texts("dialog"))
+                    .isEqualTo("true");
+            assertThat(field(label).findElement(By.xpath("..")).getText()).contains(parts);
+        });
+    }
+
     void seesNo(String selector) {
         patiently().untilAsserted(() -> assertThat(texts(selector)).isEmpty());
     }

@@ -8,89 +8,15 @@ import dev.blockferry.control.job.Export;
 import dev.blockferry.demo.SyntheticDataset;
 import dev.blockferry.demo.SyntheticRows;
 import dev.blockferry.demo.SyntheticTable;
-import dev.blockferry.testing.ApiClient;
-import dev.blockferry.testing.Service;
 import dev.blockferry.testing.TcpProxy;
 import dev.blockferry.testing.TestPostgres;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class DashboardTest {
-    private static final String ADMIN_TOKEN = "admin-token-for-tests";
-    private static final String READ_TOKEN = "read-token-for-tests";
-    private static final String MARKUP = "<img src=x onerror=alert(1)>";
-
-    private static final String TABLES = ".progress-table";
-    private static final String PROBLEMS = "[aria-label=Problems]";
+class DashboardTest extends DashboardRig {
     private static final String LATEST_OPERATION = "[aria-label=Operations] article";
-    private static final String STATUS = "main [role=status]";
-
-    @TempDir
-    static Path folder;
-
-    @AutoClose
-    static Browser browser;
-
-    @AutoClose
-    static Service service;
-
-    private static ApiClient api;
-    private static TestPostgres warehouse;
-
-    /** The browser's way to the service, which a test can cut. */
-    private TcpProxy network;
-
-    private String expectedFailure = "none";
-
-    @BeforeAll
-    static void start() {
-        browser = new Browser(folder.resolve("profile"));
-        warehouse = TestPostgres.newDatabase();
-        service = Service.role("solo")
-                .database(TestPostgres.newDatabase())
-                .folder(folder)
-                .set("BLOCKFERRY_AUTH_ADMIN_TOKEN", ADMIN_TOKEN)
-                .set("BLOCKFERRY_AUTH_READ_TOKEN", READ_TOKEN)
-                .start();
-        api = service.withToken(ADMIN_TOKEN);
-    }
-
-    @BeforeEach
-    void openDashboard() {
-        network = TcpProxy.to("127.0.0.1", service.port());
-        browser.openAfresh(origin());
-    }
-
-    @AfterEach
-    void loggedNoErrorAndAskedNoOtherOrigin() {
-        try {
-            assertThat(browser.consoleMessages())
-                    .allMatch(message ->
-                            message.matches(".*Failed to load resource: .*(%s).*".formatted(expectedFailure)));
-            assertThat(browser.requestedUrls()).isNotEmpty().allMatch(url -> url.startsWith(origin()));
-        } finally {
-            network.close();
-            api.get("/jobs")
-                    .ok()
-                    .get("jobs")
-                    .forEach(job -> api.put("/jobs/%s/stop?force=true".formatted(job.get("id")))
-                            .ok());
-            api.delete("/jobs").ok();
-            Export.patiently().until(() -> {
-                var left = api.get("/problems").ok().get("problems");
-                left.forEach(problem -> api.delete("/problems/" + problem.get("id")));
-                return left.isEmpty();
-            });
-        }
-    }
 
     @Test
     void anExportIsCreatedWatchedVerifiedRepairedStoppedAndReset() {
@@ -158,7 +84,7 @@ class DashboardTest {
         browser.type("End block", "19");
         expectedFailure = "status of 400";
         browser.click("Start export");
-        browser.sees("dialog", "ADBC_START_AFTER_END_BLOCK", "1000");
+        browser.seesRefused("Start block", "“Start block” 1000 is past “End block” 19");
         browser.type("Start block", "");
         browser.confirm("Start export");
         browser.sees(TABLES, "as filled", "Completed", "Block 19", " 30 ");
@@ -337,15 +263,6 @@ class DashboardTest {
                 .until(() -> browser.requestedUrls().isEmpty());
         browser.restore();
         browser.sees(TABLES, "Block 19");
-    }
-
-    private String origin() {
-        return "http://127.0.0.1:%d/".formatted(network.port());
-    }
-
-    private static void signIn(String token) {
-        browser.type("Token", token);
-        browser.click("Sign in");
     }
 
     private static void beginExport(Export export) {
