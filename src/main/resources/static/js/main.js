@@ -8,6 +8,7 @@
 /** @import {Session} from 'blockferry-wire' */
 /** @import {Child} from './dom.js' */
 import { getSession } from './api.js';
+import { closeDialogs } from './dialogs/dialog.js';
 import { h, render } from './dom.js';
 import { time } from './format.js';
 import { ApiFailure, now, token } from './http.js';
@@ -28,6 +29,7 @@ let page = open();
 let shownAt = null;
 
 addEventListener('hashchange', () => {
+  closeDialogs();
   page = open();
   shownAt = null;
   scrollTo(0, 0);
@@ -78,6 +80,9 @@ async function update(superseded) {
 
 /** @param {Session | null} session @param {View} view */
 function show(session, view) {
+  if (!session?.can_read) {
+    closeDialogs();
+  }
   document.title = `${view.title} · Blockferry`;
   render(element('navigation'), session && navigation(session));
   render(connection);

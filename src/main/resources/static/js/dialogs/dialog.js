@@ -4,13 +4,41 @@
  * @typedef {object} Action
  * @property {string} label
  * @property {string} [look]
- * @property {() => Promise<Node | void>} run a node is shown in the dialog, which stays open; nothing closes it
+ * @property {(form: HTMLFormElement) => Promise<Node | string | void>} run a node is shown in the dialog, which stays
+ *   open. Nothing closes it, and so does an address, which is then shown. A failure is shown at the field that it names.
  */
 
 /** @import {Child} from '../dom.js' */
 import { h } from '../dom.js';
-import { button, failureNotice } from '../parts/widgets.js';
+import { ApiFailure } from '../http.js';
+import { button, failureNotice, notice } from '../parts/widgets.js';
 import { refresh } from '../poller.js';
+import { clearRefused, markRefused, relabelled } from './refusals.js';
+
+/** Counts the times that the page under the dialogs has gone. */
+let departures = 0;
+
+/** A dialog belongs to the page that opened it. */
+export function closeDialogs() {
+  departures++;
+  document.querySelectorAll('dialog').forEach((dialog) => dialog.close());
+}
+
+/**
+ * For a dialog that needs something from the server. It does not open if the user has moved on meanwhile.
+ *
+ * @template Loaded
+ * @param {string} title
+ * @param {Promise<Loaded>} loading
+ * @param {(loaded: Loaded) => void} open
+ */
+export async function openOnceLoaded(title, loading, open) {
+  const asked = departures;
+  const show = await loading.then((loaded) => () => open(loaded), (failure) => () => openDialog(title, failureNotice(failure)));
+  if (asked === departures && !document.querySelector('dialog[open]')) {
+    show();
+  }
+}
 
 /** @param {string} title @param {Child} content @param {Action[]} actions Enter runs the first */
 export function openDialog(title, content, ...actions) {
@@ -26,36 +54,89 @@ export function openDialog(title, content, ...actions) {
   form.addEventListener('input', () => {
     edits++;
     outcome.replaceChildren();
+    clearRefused(form);
   });
-  // The browser cannot point at a faulty field that is folded away.
-  form.addEventListener('invalid', ({ target }) => {
-    form.querySelectorAll('details').forEach((fold) => (fold.open ||= target instanceof Node && fold.contains(target)));
-  }, { capture: true });
-  form.addEventListener('submit', async (event) => {
+  form.addEventListener('invalid', ({ target }) => target instanceof Node && unfold(form, target), { capture: true });
+  form.addEventListener('submit', (event) => {
     event.preventDefault();
-    if (form.ariaBusy === 'true') {
-      return;
+    if (form.ariaBusy !== 'true') {
+      void submit(actions[buttons.findIndex((candidate) => candidate === event.submitter)] ?? actions[0]);
     }
-    const action = actions[buttons.findIndex((candidate) => candidate === event.submitter)] ?? actions[0];
-    const submitted = edits;
-    form.ariaBusy = 'true';
-    outcome.replaceChildren(h('p', { class: 'muted' }, 'Working…'));
-    try {
-      const report = await action.run();
-      if (!report) {
-        dialog.close();
-        void refresh();
-      } else if (edits === submitted) {
-        outcome.replaceChildren(report);
-      }
-    } catch (failure) {
-      outcome.replaceChildren(failureNotice(failure));
-    }
-    form.ariaBusy = 'false';
-    outcome.scrollIntoView({ block: 'nearest' });
   });
 
-  document.body.append(dialog);
-  dialog.showModal();
+  /** @param {Action} action */
+  async function submit(action) {
+    const submitted = edits;
+    form.ariaBusy = 'true';
+    clearRefused(form);
+    outcome.replaceChildren(h('p', { class: 'muted' }, 'Working…'));
+    try {
+      const result = await action.run(form);
+      if (!(result instanceof Node)) {
+        finish(result);
+      } else if (edits === submitted) {
+        outcome.replaceChildren(result);
+        outcome.scrollIntoView({ block: 'nearest' });
+      }
+    } catch (failure) {
+      if (dialog.open) {
+        showFailure(failure);
+      } else {
+        showLate(title, explained(form, failure), () => {
+          show();
+          showFailure(failure);
+        });
+      }
+    }
+    form.ariaBusy = 'false';
+  }
+
+  /** @param {string | void} address */
+  function finish(address) {
+    if (address && dialog.open) {
+      location.hash = address;
+    }
+    dialog.close();
+    void refresh();
+  }
+
+  /** @param {unknown} failure */
+  function showFailure(failure) {
+    const refused = failure instanceof ApiFailure ? markRefused(form, failure) : [];
+    refused.forEach((control) => unfold(form, control));
+    outcome.replaceChildren(refused.length > 0 ? '' : explained(form, failure));
+    (refused[0]?.parentElement ?? outcome).scrollIntoView({ block: 'nearest' });
+    refused[0]?.focus();
+  }
+
+  function show() {
+    document.body.append(dialog);
+    dialog.showModal();
+  }
+
+  show();
   return form;
+}
+
+/** A field that is folded away can be neither seen nor focused. @param {HTMLFormElement} form @param {Node} control */
+function unfold(form, control) {
+  form.querySelectorAll('details').forEach((fold) => (fold.open ||= fold.contains(control)));
+}
+
+/** @param {HTMLFormElement} form @param {unknown} failure */
+function explained(form, failure) {
+  return failure instanceof ApiFailure ? notice('bad', failure.code, relabelled(form, failure.message)) : failureNotice(failure);
+}
+
+/** A failure whose dialog has closed stays above every page until it is dealt with. @param {string} title @param {HTMLElement} failure @param {() => void} reopen */
+function showLate(title, failure, reopen) {
+  const back = () => {
+    failure.remove();
+    reopen();
+  };
+  failure.prepend(h('div', { class: 'row' },
+    h('strong', {}, `Did not succeed: ${title}`),
+    button('Back to the form', back, 'small push'),
+    button('Dismiss', () => failure.remove(), 'small')));
+  document.getElementById('late')?.append(failure);
 }

@@ -16,8 +16,9 @@ const BINARY_FORMS = { bytes: 'Bytes', hex: '0x text' };
 
 /** @param {JobDescriptor} [earlier] */
 export function exportOptions(earlier) {
-  const start = numberField('Start block', { value: earlier?.start_block, placeholder: 'The source’s first', hint: 'A table that has a position continues from it.' });
+  const start = numberField('Start block', { name: 'start_block', value: earlier?.start_block, placeholder: 'The source’s first', hint: 'A table that has a position continues from it.' });
   const end = textField('End block', {
+    name: 'end_block',
     value: earlier?.end_block,
     placeholder: 'Follow the chain',
     hint: 'A block, latest, or -100 for that far behind the head.',
