@@ -30,7 +30,7 @@ import org.springframework.dao.DataAccessException;
 final class Reporter implements Supervisor, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Reporter.class);
 
-    /** How long retries with the same cause go without another event or warning. */
+    /** How long retries with the same cause go without another event or warning, unless it works between. */
     private static final Duration REMINDER = Duration.ofMinutes(10);
 
     private final Services services;
@@ -160,7 +160,14 @@ final class Reporter implements Supervisor, AutoCloseable {
     }
 
     Leases.Report report(Work.Observation seen) {
-        Leases.Report report = tracker.read(seen);
+        Leases.Report report;
+        synchronized (announced) {
+            report = tracker.read(seen);
+            // Its job is then shown as running, so the next error needs a cause of its own.
+            if (report.state() != TableState.RETRYING) {
+                announced.clear();
+            }
+        }
         if (meters != null) {
             meters.show(report);
         }
@@ -187,14 +194,23 @@ final class Reporter implements Supervisor, AutoCloseable {
         if (meters != null) {
             meters.retried();
         }
-        Instant now = Instant.now();
-        if (announced.getOrDefault(cause.code(), Instant.MIN).isBefore(now.minus(REMINDER))) {
-            announced.put(cause.code(), now);
+        if (announces(cause.code())) {
             warned = true;
             LOG.warn("Retrying after {}: {}", cause.code().name(), cause.message());
             note(Events.Type.TABLE_RETRYING, detail(cause));
         } else {
             LOG.debug("Retrying after {}: {}", cause.code().name(), cause.message());
+        }
+    }
+
+    private boolean announces(ErrorCode cause) {
+        Instant now = Instant.now();
+        synchronized (announced) {
+            boolean due = announced.getOrDefault(cause, Instant.MIN).isBefore(now.minus(REMINDER));
+            if (due) {
+                announced.put(cause, now);
+            }
+            return due;
         }
     }
 

@@ -204,6 +204,29 @@ class WorkerTest extends SoloTestBase {
     }
 
     @Test
+    void eachOutageHasItsCauseInTheEvents() {
+        try (TcpProxy proxy = TcpProxy.to(warehouse)) {
+            Export cutOff = new Export(solo, root, warehouse, proxy.inFrontOf(warehouse));
+            SyntheticTable chain = cutOff.chain().extend(0);
+            cutOff.start();
+            cutOff.awaitPosition(0);
+            for (int outage = 1; outage <= 2; outage++) {
+                proxy.refuse();
+                chain.extend(outage);
+                cutOff.awaitStatus("ERROR");
+                proxy.restore();
+                cutOff.awaitPosition(outage);
+                cutOff.awaitStatus("RUNNING");
+            }
+
+            assertThat(cutOff.events("TABLE_RETRYING"))
+                    .map(event -> event.get("error_code").asString())
+                    .containsExactly("DESTINATION_UNREACHABLE", "DESTINATION_UNREACHABLE");
+            cutOff.stop();
+        }
+    }
+
+    @Test
     void aJobWhoseDestinationWentAwayCanBeStopped() {
         try (TcpProxy proxy = TcpProxy.to(warehouse)) {
             Export cutOff = new Export(solo, root, warehouse, proxy.inFrontOf(warehouse));
