@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
 import net.snowflake.client.api.driver.SnowflakeDriver;
 import net.snowflake.client.internal.core.minicore.Minicore;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,7 @@ final class Connector {
     static final String TEST_PORT_VARIABLE = "BLOCKFERRY_TEST_SNOWFLAKE_PORT";
 
     private static final String PEM_BEGIN = "-----BEGIN";
+    private static final Pattern ON_ONE_LINE = Pattern.compile("(?<=KEY-----)[A-Za-z0-9+/= ]+(?=-----END)");
 
     private final SnowflakeSettings settings;
     private final OptionalInt loopbackPort;
@@ -111,12 +113,15 @@ final class Connector {
         return properties;
     }
 
-    /** Keys arrive through variables and JSON, which often leave them with escaped line ends or without markers. */
+    /** Variables, JSON and password fields often leave a key with escaped line ends, without any, or without markers. */
     private static String pem(String key, @Nullable String passphrase) {
         String text = key.replace("\\n", "\n").replace("\r", "").strip();
         int begin = text.indexOf(PEM_BEGIN);
         if (begin >= 0) {
-            return text.substring(begin).replaceAll("(?m)^[ \t]+", "") + "\n";
+            String unindented = text.substring(begin).replaceAll("(?m)^[ \t]+", "");
+            return ON_ONE_LINE
+                            .matcher(unindented)
+                            .replaceFirst(body -> "\n" + body.group().replace(" ", "") + "\n") + "\n";
         }
         String label = passphrase == null || passphrase.isEmpty() ? "PRIVATE KEY" : "ENCRYPTED PRIVATE KEY";
         return "%s %s-----\n%s\n-----END %s-----\n".formatted(PEM_BEGIN, label, text, label);

@@ -83,6 +83,8 @@ class SignInTest extends OnTheDouble {
                 pem,
                 "\uFEFF" + pem.replace("\n", "\r\n"),
                 pem.replace("\n", "\\n"),
+                pem.replace("\n", " "),
+                pem.replace("\n", ""),
                 pem.indent(4),
                 Base64.getEncoder().encodeToString(pair.getPrivate().getEncoded()))) {
             assertThat(connection(key, null).passed()).as(key).isTrue();
