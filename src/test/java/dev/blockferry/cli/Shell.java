@@ -11,8 +11,8 @@ import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
 /** Runs commands in this JVM, and keeps what they print. */
-record Shell(Map<String, String> environment, String input, boolean interactive) {
-    static Shell at(String url) {
+public record Shell(Map<String, String> environment, String input, boolean interactive) {
+    public static Shell at(String url) {
         return new Shell(Map.of(RootCommand.URL_VARIABLE, url), "", false);
     }
 
@@ -25,7 +25,7 @@ record Shell(Map<String, String> environment, String input, boolean interactive)
     }
 
     /** The line is split at spaces before each {@code {}} takes the next value. */
-    Result run(String line, Object... values) {
+    public Result run(String line, Object... values) {
         String[] words = line.split(" ");
         int next = 0;
         for (int i = 0; i < words.length; i++) {
@@ -48,13 +48,13 @@ record Shell(Map<String, String> environment, String input, boolean interactive)
                 interactive);
     }
 
-    record Result(int code, String out, String err) {
+    public record Result(int code, String out, String err) {
         Result exits(Exit exit) {
             assertThat(code).as("exit code, after:%n%s%s", out, err).isEqualTo(exit.code());
             return this;
         }
 
-        String ok() {
+        public String ok() {
             return exits(Exit.OK).out();
         }
 

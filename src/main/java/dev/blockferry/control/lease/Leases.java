@@ -137,7 +137,8 @@ public class Leases {
                         ), noted AS (
                             INSERT INTO blockferry.job_event (job_id, event_type, node_id, detail)
                             SELECT job_id, 'TAKEOVER', worker_id, json_build_object(
-                                'table', table_name, 'message', 'Worker ' || predecessor || ' fell silent.')
+                                'table', table_name, 'predecessor', predecessor,
+                                'message', 'Worker ' || predecessor || ' fell silent.')
                             FROM leased WHERE predecessor IS NOT NULL
                         )
                         SELECT * FROM leased ORDER BY id""".formatted(RUNNABLE))

@@ -2,6 +2,7 @@ package dev.blockferry.control.lease;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.blockferry.cli.Shell;
 import dev.blockferry.control.job.Baseline;
 import dev.blockferry.control.job.Events;
 import dev.blockferry.control.job.Export;
@@ -177,6 +178,28 @@ class LeasesTest {
         assertThat(leases.mayWrite(second)).isTrue();
         assertThat(export.table().get("worker_id").asString()).isEqualTo("b");
         assertThat(export.events("TAKEOVER")).singleElement().asString().contains("Worker a fell silent");
+    }
+
+    @Test
+    void aDeadWorkerIsListedWithItsTablesAndWhoTookThem() {
+        control.execute("""
+                INSERT INTO blockferry.job_event (job_id, event_type, detail)
+                SELECT id, 'TABLE_RETRYING', '{"message": "\\u0000"}' FROM blockferry.job""");
+        Shell shell = Shell.at(controller.url());
+        take("a");
+        assertThat(shell.run("worker list").ok()).containsPattern("\na +\\d+ +- +events +running");
+
+        silence("a");
+        assertThat(shell.run("worker list").ok()).containsPattern("\na .* events +waiting for a worker");
+
+        take("b");
+        silence("b");
+        take("c");
+        assertThat(shell.run("worker list").ok())
+                .containsPattern("\na .* events +taken by b at ")
+                .containsPattern("\nb .* events +taken by c at ")
+                .containsPattern("\nc .* events +running");
+        assertThat(controller.get("/workers/a").ok().get("tables")).hasSize(1);
     }
 
     @Test
