@@ -12,6 +12,8 @@ servers:
 security:
 - bearer: []
 tags:
+- name: Connectors
+  description: The kinds of provider and source.
 - name: Datasets
   description: Versioned sets of source tables.
 - name: Exports
@@ -24,6 +26,38 @@ tags:
 - name: Service
   description: "The process that answers, and the caller's rights."
 paths:
+  /connectors:
+    get:
+      tags:
+      - Connectors
+      summary: "List the kinds of provider and source, with their settings"
+      description: Without the fields that every provider or every dataset has.
+      operationId: listConnectors
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ConnectorList"
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: '`CONTROL_DATABASE_UNAVAILABLE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
   /datasets:
     get:
       tags:
@@ -143,6 +177,83 @@ paths:
                 $ref: "#/components/schemas/ApiError"
         "409":
           description: "`DATASET_IN_USE`, `DATASET_VERSION_EXISTS`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "413":
+          description: '`BODY_TOO_LARGE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "415":
+          description: '`UNSUPPORTED_MEDIA_TYPE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "502":
+          description: '`SOURCE_UNREACHABLE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: "`CONTROL_DATABASE_UNAVAILABLE`, `SERVER_BUSY`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+  /datasets/dry-run:
+    post:
+      tags:
+      - Datasets
+      summary: Preview a dataset without registering it
+      description: "Asks the source as registration does, and then lists each table's\
+        \ blocks and columns, for at most 20 seconds. A table that cannot be read\
+        \ is a result, not an error."
+      operationId: dryRunDataset
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/DatasetRegistration"
+        required: true
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DatasetPreview"
+        "400":
+          description: "`INVALID_BODY`, `INVALID_MANIFEST`, `SECRET_NOT_ALLOWED`,\
+            \ `SECRET_UNAVAILABLE`, `SOURCE_INVALID`, `SOURCE_NOT_ALLOWED`, `SOURCE_UNSUPPORTED`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "404":
+          description: '`TABLE_NOT_FOUND`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "409":
+          description: '`DATASET_VERSION_EXISTS`'
           content:
             application/json:
               schema:
@@ -2269,6 +2380,63 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/ApiError"
+  /providers/dry-run:
+    post:
+      tags:
+      - Providers
+      summary: Test a provider without registering it
+      description: "Refuses the settings that registering would refuse, and then runs\
+        \ the provider's test. A registered provider of the same name plays no part."
+      operationId: dryRunProvider
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Provider"
+        required: true
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ProviderTest"
+        "400":
+          description: "`INVALID_BODY`, `SECRET_NOT_ALLOWED`, `SECRET_UNAVAILABLE`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "413":
+          description: '`BODY_TOO_LARGE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "415":
+          description: '`UNSUPPORTED_MEDIA_TYPE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: "`CONTROL_DATABASE_UNAVAILABLE`, `SERVER_BUSY`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
   /providers/{name}:
     get:
       tags:
@@ -2693,6 +2861,66 @@ components:
       enum:
       - uint256
       - hex
+    ConnectorKind:
+      required:
+      - kind
+      - settings
+      type: object
+      properties:
+        kind:
+          type: string
+          example: postgres
+        settings:
+          type: array
+          items:
+            $ref: "#/components/schemas/ConnectorSetting"
+    ConnectorList:
+      required:
+      - providers
+      - sources
+      type: object
+      properties:
+        providers:
+          type: array
+          items:
+            $ref: "#/components/schemas/ConnectorKind"
+        sources:
+          type: array
+          items:
+            $ref: "#/components/schemas/ConnectorKind"
+    ConnectorSetting:
+      required:
+      - certificates
+      - description
+      - example
+      - name
+      - required
+      - secret
+      - type
+      type: object
+      properties:
+        name:
+          type: string
+          example: url
+        type:
+          type: string
+          description: "string, integer, number, boolean, or an array or object of\
+            \ strings."
+          example: string
+        required:
+          type: boolean
+        secret:
+          type: boolean
+          description: "Whether replies mask it, or the password in it."
+        certificates:
+          type: boolean
+          description: "Whether it holds PEM certificates, and so several lines."
+        description:
+          type: string
+          description: May be empty.
+        example:
+          type: string
+          description: May be empty.
     Contract:
       required:
       - abi
@@ -2958,6 +3186,23 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/DatasetSummary"
+    DatasetPreview:
+      required:
+      - contents
+      - kind
+      - tables
+      type: object
+      properties:
+        kind:
+          type: string
+          description: The kind of source that it would be registered as.
+          example: amp
+        contents:
+          $ref: "#/components/schemas/DatasetContents"
+        tables:
+          type: array
+          items:
+            $ref: "#/components/schemas/PreviewedTable"
     DatasetRegistration:
       required:
       - name
@@ -3092,6 +3337,8 @@ components:
       - latest_version
       - name
       - namespace
+      - source
+      - tables
       - versions
       type: object
       properties:
@@ -3109,6 +3356,13 @@ components:
         latest_version:
           type: string
           example: 1.0.0
+        source:
+          $ref: "#/components/schemas/DatasetSource"
+        tables:
+          type: array
+          description: The latest version's tables that have been seen so far.
+          items:
+            type: string
     DatasetVersion:
       required:
       - created_at
@@ -3718,6 +3972,46 @@ components:
           description: "The first 20, by their paths below the location."
           items:
             type: string
+    PreviewedColumn:
+      required:
+      - name
+      - type
+      type: object
+      properties:
+        name:
+          type: string
+          example: _block_num
+        type:
+          type: string
+          description: "The source's type, not the destination's."
+          example: uint64
+    PreviewedTable:
+      required:
+      - columns
+      - name
+      type: object
+      properties:
+        name:
+          type: string
+          example: logs
+        first_block:
+          type: integer
+          format: int64
+          nullable: true
+        last_block:
+          type: integer
+          format: int64
+          nullable: true
+        columns:
+          type: array
+          description: "Empty if the table has no block yet, or cannot be read."
+          items:
+            $ref: "#/components/schemas/PreviewedColumn"
+        error:
+          description: "Why it cannot be read, or what hides its later blocks."
+          nullable: true
+          allOf:
+          - $ref: "#/components/schemas/ApiError"
     Problem:
       required:
       - code
@@ -3840,7 +4134,8 @@ components:
           nullable: true
         url:
           type: string
-          description: "postgres, required."
+          description: "postgres, required. The user, the server and the database,\
+            \ with or without the password."
           nullable: true
           example: postgresql://loader@db:5432/chain
         password:
@@ -4390,6 +4685,7 @@ components:
       - node_id
       - registered_at
       - table_runs
+      - tables
       - version
       type: object
       properties:
@@ -4410,6 +4706,12 @@ components:
         table_runs:
           type: integer
           format: int32
+        tables:
+          type: array
+          description: "The tables that it runs. For a dead worker, those that it\
+            \ ran when it died."
+          items:
+            $ref: "#/components/schemas/WorkerTable"
     WorkerList:
       required:
       - workers
@@ -4419,6 +4721,37 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Worker"
+    WorkerTable:
+      required:
+      - job_id
+      - table
+      type: object
+      properties:
+        job_id:
+          type: integer
+          format: int64
+        operation_id:
+          type: integer
+          description: "Present if it runs a verify, repair or reset of the job's\
+            \ table."
+          format: int64
+          nullable: true
+        export:
+          type: string
+          description: "The name of the job's export, if it has one."
+          nullable: true
+        table:
+          type: string
+          example: logs
+        taken_by:
+          type: string
+          description: The worker that took it from this dead one. Null while it waits
+            for one.
+          nullable: true
+        taken_at:
+          type: string
+          format: date-time
+          nullable: true
   securitySchemes:
     bearer:
       type: http

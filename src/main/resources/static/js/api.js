@@ -62,6 +62,21 @@ export const dismissProblem = (id) => request('DELETE', `problems/${id}`);
 /** @returns {Promise<Wire.WorkerList>} */
 export const listWorkers = () => request('GET', 'workers');
 
+/** @returns {Promise<Wire.ConnectorList>} */
+export const listConnectors = () => request('GET', 'connectors');
+
+/** @param {Wire.Provider} provider @returns {Promise<Wire.ProviderTest>} */
+export const dryRunProvider = (provider) => request('POST', 'providers/dry-run', provider);
+
+/** @param {Wire.Provider} provider @returns {Promise<Wire.Provider>} */
+export const registerProvider = (provider) => request('POST', 'providers', provider);
+
+/** @param {Wire.Provider} provider @returns {Promise<Wire.Provider>} */
+export const replaceProvider = (provider) => request('PUT', `providers/${segment(provider.name)}`, provider);
+
+/** @param {string} name @returns {Promise<void>} */
+export const deleteProvider = (name) => request('DELETE', `providers/${segment(name)}`);
+
 /** @returns {Promise<Wire.ProviderList>} */
 export const listProviders = () => request('GET', 'providers');
 
@@ -71,10 +86,26 @@ export const testProvider = (name) => request('POST', `providers/${segment(name)
 /** @returns {Promise<Wire.DatasetList>} */
 export const listDatasets = () => request('GET', 'datasets');
 
+/** @param {Wire.DatasetRegistration} dataset @returns {Promise<Wire.DatasetPreview>} */
+export const dryRunDataset = (dataset) => request('POST', 'datasets/dry-run', dataset);
+
+/** @param {Wire.DatasetRegistration} dataset @returns {Promise<Wire.Dataset>} */
+export const registerDataset = (dataset) => request('POST', 'datasets', dataset);
+
+/** @param {string} namespace @param {string} name @returns {Promise<void>} */
+export const deleteDataset = (namespace, name) => request('DELETE', `datasets/${segment(namespace)}/${segment(name)}`);
+
+/** @param {string} namespace @param {string} name @param {string} revision */
+const version = (namespace, name, revision) => `datasets/${segment(namespace)}/${segment(name)}/versions/${segment(revision)}`;
+
 /** @param {string} namespace @param {string} name @param {string} revision @returns {Promise<Wire.Dataset>} */
-export const getDataset = (namespace, name, revision) =>
-  request('GET', `datasets/${segment(namespace)}/${segment(name)}/versions/${segment(revision)}`);
+export const getDataset = (namespace, name, revision) => request('GET', version(namespace, name, revision));
 
 /** @param {string} namespace @param {string} name @param {string} revision @returns {Promise<Wire.DatasetContents>} */
-export const getDatasetContents = (namespace, name, revision) =>
-  request('GET', `datasets/${segment(namespace)}/${segment(name)}/versions/${segment(revision)}/contents`);
+export const getDatasetContents = (namespace, name, revision) => request('GET', `${version(namespace, name, revision)}/contents`);
+
+/** @param {string} namespace @param {string} name @param {string} revision @returns {Promise<object>} */
+export const getDatasetManifest = (namespace, name, revision) => request('GET', `${version(namespace, name, revision)}/manifest`);
+
+/** @param {string} namespace @param {string} name @param {string} revision @returns {Promise<void>} */
+export const deleteDatasetVersion = (namespace, name, revision) => request('DELETE', version(namespace, name, revision));

@@ -55,6 +55,14 @@ export function time(instant) {
 /** CATCHING_UP as "Catching up". @param {string} constant */
 export const words = (constant) => constant.charAt(0).toUpperCase() + constant.slice(1).toLowerCase().replaceAll('_', ' ');
 
+const KINDS = new Map([['postgres', 'PostgreSQL'], ['amp', 'Amp files'], ['parquet', 'Plain Parquet'], ['flight', 'Arrow Flight server'], ['rpc', 'EVM node']]);
+
+/** Of a provider or a source. @param {string | null} [kind] */
+export const kindName = (kind) => (kind ? (KINDS.get(kind) ?? words(kind)) : NONE);
+
+/** Whether a reply has hidden a secret in it. @param {string} setting */
+export const isMasked = (setting) => setting.includes('********');
+
 /** @param {JobDescriptor} job */
 export const dataset = (job) => `${job.dataset_namespace}/${job.dataset_name}@${job.version ?? job.manifest_hash.slice(0, 8)}`;
 

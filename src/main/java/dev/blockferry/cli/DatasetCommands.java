@@ -1,7 +1,8 @@
 package dev.blockferry.cli;
 
+import dev.blockferry.api.catalog.DatasetPreview;
+import dev.blockferry.api.catalog.DatasetPreview.PreviewedTable;
 import dev.blockferry.api.catalog.DatasetReplies.DatasetContents;
-import dev.blockferry.api.catalog.DatasetReplies.DatasetSummary;
 import dev.blockferry.api.catalog.DatasetReplies.Details;
 import dev.blockferry.api.catalog.DatasetReplies.PassedOverFiles;
 import java.util.ArrayList;
@@ -30,6 +31,23 @@ final class DatasetCommands {
         return lines;
     }
 
+    static List<String> previewed(DatasetPreview preview) {
+        List<String> lines = new ArrayList<>(List.of("Nothing was registered.", "kind: " + preview.kind()));
+        lines.addAll(describe(preview.contents()));
+        for (PreviewedTable table : preview.tables()) {
+            String blocks = table.firstBlock() == null
+                    ? "no blocks"
+                    : "blocks " + table.firstBlock() + " to " + table.lastBlock();
+            lines.addAll(List.of("", table.name() + ": " + blocks));
+            table.columns().forEach(column -> lines.add("  " + column.name() + " " + column.type()));
+            if (table.error() != null) {
+                lines.add("  " + table.error().errorCode() + ": "
+                        + Text.message(table.error().errorMessage()));
+            }
+        }
+        return lines;
+    }
+
     private static List<String> describe(DatasetContents contents) {
         List<String> lines = new ArrayList<>(List.of("tables: " + Text.of(contents.tables())));
         for (PassedOverFiles group : contents.passedOver()) {
@@ -43,14 +61,27 @@ final class DatasetCommands {
 
     @Command(aliases = "ls", description = "List the datasets.")
     void list() {
-        session.show(Endpoint.LIST_DATASETS.of(), reply -> {
-            var table = new Table("DATASET", "LATEST", "VERSIONS");
-            for (DatasetSummary dataset : reply.datasets()) {
-                table.add(dataset.namespace() + "/" + dataset.name(), dataset.latestVersion(), dataset.versions());
+        var reply = session.send(Endpoint.LIST_DATASETS.of());
+        session.print(reply, _ -> {
+            var table = new Table("DATASET", "LATEST", "VERSIONS", "KIND", "LOCATION", "TABLES");
+            for (JsonNode dataset : reply.json().path("datasets")) {
+                JsonNode source = dataset.path("source");
+                table.add(
+                        Text.of(dataset.path("namespace")) + "/" + Text.of(dataset.path("name")),
+                        dataset.path("latest_version"),
+                        dataset.path("versions"),
+                        source.path("kind"),
+                        source.path(source.has("location") ? "location" : "url"),
+                        dataset.path("tables"));
             }
             return table.linesOr(
                     "No datasets. Add one: blockferry dataset register NAMESPACE/NAME@1.0.0 --location FOLDER, or --url URL");
         });
+    }
+
+    @Command(description = "List the kinds of source, with their settings in an export file.")
+    void kinds() {
+        session.show(Endpoint.LIST_CONNECTORS.of(), reply -> KindsView.lines(reply.sources()));
     }
 
     @Command(aliases = "get", description = "Show a version's manifest hash, source and tables.")

@@ -1,6 +1,8 @@
 package dev.blockferry.cli;
 
 import dev.blockferry.api.access.Session;
+import dev.blockferry.api.catalog.ConnectorList;
+import dev.blockferry.api.catalog.DatasetPreview;
 import dev.blockferry.api.catalog.DatasetReplies.DatasetContents;
 import dev.blockferry.api.catalog.DatasetReplies.DatasetList;
 import dev.blockferry.api.catalog.DatasetReplies.DatasetVersionList;
@@ -39,6 +41,10 @@ record Endpoint<T>(String signature, Class<T> reply) {
     static final Endpoint<JsonNode> GET_READINESS = untyped("GET /readyz");
     static final Endpoint<Session> GET_SESSION = new Endpoint<>("GET /session", Session.class);
 
+    static final Endpoint<ConnectorList> LIST_CONNECTORS = new Endpoint<>("GET /connectors", ConnectorList.class);
+
+    static final Endpoint<ProviderTest> DRY_RUN_PROVIDER =
+            new Endpoint<>("POST /providers/dry-run", ProviderTest.class);
     static final Endpoint<JsonNode> CREATE_PROVIDER = untyped("POST /providers");
     static final Endpoint<JsonNode> LIST_PROVIDERS = untyped("GET /providers");
     static final Endpoint<JsonNode> GET_PROVIDER = untyped("GET /providers/{}");
@@ -46,6 +52,8 @@ record Endpoint<T>(String signature, Class<T> reply) {
     static final Endpoint<JsonNode> DELETE_PROVIDER = untyped("DELETE /providers/{}");
     static final Endpoint<ProviderTest> TEST_PROVIDER = new Endpoint<>("POST /providers/{}/test", ProviderTest.class);
 
+    static final Endpoint<DatasetPreview> DRY_RUN_DATASET =
+            new Endpoint<>("POST /datasets/dry-run", DatasetPreview.class);
     static final Endpoint<Details> REGISTER_DATASET = new Endpoint<>("POST /datasets", Details.class);
     static final Endpoint<DatasetList> LIST_DATASETS = new Endpoint<>("GET /datasets", DatasetList.class);
     static final Endpoint<JsonNode> DELETE_DATASET = untyped("DELETE /datasets/{}/{}");

@@ -2,6 +2,7 @@ package dev.blockferry.cli;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import dev.blockferry.api.catalog.DatasetReplies.DatasetSummary;
 import dev.blockferry.api.catalog.DatasetReplies.Details;
 import java.util.Collection;
 import java.util.List;
@@ -31,6 +32,7 @@ final class Json {
             .withConfigOverride(List.class, lists -> lists.setNullHandling(EMPTY_IF_MISSING))
             .withConfigOverride(Map.class, maps -> maps.setNullHandling(EMPTY_IF_MISSING))
             .addMixIn(Details.class, WithoutSource.class)
+            .addMixIn(DatasetSummary.class, WithoutSource.class)
             .build();
 
     /** Binding a source's settings would load the connectors, whose libraries the command line runs without. */

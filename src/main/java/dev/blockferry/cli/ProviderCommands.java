@@ -17,11 +17,12 @@ final class ProviderCommands {
     }
 
     @Command(description = "Register a PostgreSQL or Snowflake destination from a TOML file.")
-    void register(
+    int register(
             @Parameters(paramLabel = "NAME") String name,
             @Parameters(paramLabel = "FILE", description = "Flat TOML, or - for standard input.") String file,
-            @Option(names = "--replace", description = "Change the settings of an existing provider.")
-                    boolean replace) {
+            @Option(names = "--replace", description = "Change the settings of an existing provider.") boolean replace,
+            @Option(names = "--dry-run", description = "Only test the settings, as `provider test` would.")
+                    boolean dryRun) {
         ObjectNode settings = InputFiles.toml(file, session.terminal());
         settings.forEachEntry((key, value) -> {
             if (value.isObject()) {
@@ -30,11 +31,20 @@ final class ProviderCommands {
             }
         });
         settings.put("name", name);
+        if (dryRun) {
+            return check(Endpoint.DRY_RUN_PROVIDER.of().with(settings));
+        }
         Endpoint.Request<?> request = replace ? Endpoint.REPLACE_PROVIDER.of(name) : Endpoint.CREATE_PROVIDER.of();
         session.perform(
                 request.with(settings),
                 (replace ? "Replaced" : "Registered") + " provider " + name + ". Try it: blockferry provider test "
                         + name);
+        return Exit.OK.code();
+    }
+
+    @Command(description = "List the kinds of provider, with the settings that each adds.")
+    void kinds() {
+        session.show(Endpoint.LIST_CONNECTORS.of(), reply -> KindsView.lines(reply.providers()));
     }
 
     @Command(aliases = "ls", description = "List the providers.")
@@ -62,13 +72,17 @@ final class ProviderCommands {
 
     @Command(description = "Connect, and report missing grants. Exits with 1 if a check fails.")
     int test(@Parameters(paramLabel = "NAME") String name) {
-        var reply = session.show(Endpoint.TEST_PROVIDER.of(name), ProviderCommands::checks);
-        return (reply.value().passed() ? Exit.OK : Exit.CHECK_FAILED).code();
+        return check(Endpoint.TEST_PROVIDER.of(name));
     }
 
     @Command(aliases = "remove", description = "Delete a provider. Its exported tables stay.")
     void rm(@Parameters(paramLabel = "NAME") String name) {
         session.perform(Endpoint.DELETE_PROVIDER.of(name), "Removed provider " + name + ".");
+    }
+
+    private int check(Endpoint.Request<ProviderTest> request) {
+        var reply = session.show(request, ProviderCommands::checks);
+        return (reply.value().passed() ? Exit.OK : Exit.CHECK_FAILED).code();
     }
 
     private static List<String> checks(ProviderTest reply) {

@@ -4,6 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -22,7 +23,7 @@ import tools.jackson.databind.JsonNode;
             "  blockferry dataset register acme/eth@1.0.0 --location s3://bucket/eth",
             "  blockferry dataset register acme/eth@1.0.0 --url grpc://amp:1602 --table logs"
         })
-final class RegisterDataset implements Runnable {
+final class RegisterDataset implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "NAMESPACE/NAME[@VERSION]")
     String reference = "";
 
@@ -132,6 +133,11 @@ final class RegisterDataset implements Runnable {
     @Nullable
     Integer maxMessageMb;
 
+    @Option(
+            names = "--dry-run",
+            description = "Only show the tables and columns. Exits with 1 if a table has an error.")
+    boolean dryRun;
+
     private final RootCommand session;
 
     RegisterDataset(RootCommand session) {
@@ -139,7 +145,12 @@ final class RegisterDataset implements Runnable {
     }
 
     @Override
-    public void run() {
+    public Integer call() {
+        if (dryRun) {
+            var preview = session.show(Endpoint.DRY_RUN_DATASET.of().with(body()), DatasetCommands::previewed);
+            boolean sound = preview.value().tables().stream().allMatch(table -> table.error() == null);
+            return (sound ? Exit.OK : Exit.CHECK_FAILED).code();
+        }
         // Loads Jackson's record support now, so that the class archive which the launcher records from this command
         // has it.
         var _ = Json.MAPPER.readerFor(Endpoint.GET_PROGRESS.reply()).readValue("{}");
@@ -147,6 +158,7 @@ final class RegisterDataset implements Runnable {
         session.print(
                 reply,
                 dataset -> DatasetCommands.registered(dataset, reply.json().path("source")));
+        return Exit.OK.code();
     }
 
     JsonNode body() {

@@ -16,7 +16,7 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.RECORD_COMPONENT)
 public @interface Setting {
-    /** For the API document, which puts the kind, "required" and "secret" in front. */
+    /** For the dashboard's forms, and for the API document, which puts the kind, "required" and "secret" in front. */
     String value() default "";
 
     String example() default "";

@@ -69,6 +69,53 @@ class CatalogCommandsTest {
     }
 
     @Test
+    void aProviderIsTestedWithoutBeingRegisteredUnderTheRulesOfRegistering() {
+        String tryOut = "provider register unsaved - --dry-run";
+        assertThat(shell.piping(toml).run(tryOut).ok()).contains("ok").doesNotContain("FAILED");
+        assertThat(shell.piping(toml.replace("/test_", "/absent_") + "password = 'hunter2'")
+                        .run(tryOut)
+                        .exits(Exit.CHECK_FAILED)
+                        .out())
+                .contains("FAILED")
+                .doesNotContain("hunter2");
+        shell.piping(toml + "password = '${BLOCKFERRY_AUTH_ADMIN_TOKEN}'")
+                .run(tryOut)
+                .fails(Exit.REFUSED, "SECRET_NOT_ALLOWED");
+        shell.piping(toml + "password = '********'").run(tryOut).fails(Exit.REFUSED, "Send the secret");
+        shell.piping(toml).run(tryOut + " --auth-token {}", READER).exits(Exit.DENIED);
+
+        shell.run("provider inspect unsaved").fails(Exit.NOT_FOUND, "PROVIDER_NOT_FOUND");
+    }
+
+    @Test
+    void aDatasetIsPreviewedWithoutBeingRegisteredUnderTheRulesOfRegistering(@TempDir Path elsewhere)
+            throws IOException {
+        Path location = folder.resolve("unsaved");
+        SyntheticTable chain = SyntheticTable.minimal(location.resolve("events"), 0, Density.each(1))
+                .extend(29, 10);
+        String tryOut = "dataset register acme/unsaved@1.0.0 --dry-run --location {}";
+        assertThat(shell.run(tryOut, location).ok())
+                .contains("kind: amp", "events: blocks 0 to 29", "  _block_num uint64");
+        Files.delete(chain.files().get(1).path());
+        assertThat(shell.run(tryOut, location).exits(Exit.CHECK_FAILED).out()).contains("blocks 0 to 9", "SOURCE_GAP");
+        shell.run(tryOut, elsewhere).fails(Exit.REFUSED, "SOURCE_NOT_ALLOWED");
+        shell.run("dataset register acme/unsaved@1.0.0 --dry-run --url {}", "${UNLISTED}")
+                .fails(Exit.REFUSED, "SECRET_NOT_ALLOWED");
+        shell.run(tryOut + " --auth-token {}", location, READER).exits(Exit.DENIED);
+
+        shell.run("dataset inspect acme/unsaved").fails(Exit.NOT_FOUND, "DATASET_NOT_FOUND");
+    }
+
+    @Test
+    void eachKindListsItsSettings() {
+        assertThat(shell.run("provider kinds").ok())
+                .containsPattern("postgres +url +string, required, secret")
+                .containsPattern("snowflake +role +string +Default");
+        assertThat(shell.run("dataset kinds").ok())
+                .containsPattern("parquet +anonymous +boolean +With an s3:// location");
+    }
+
+    @Test
     void aFileSavedOnWindowsMeansTheSame() {
         shell.piping("\uFEFF# Saved by Notepad\r\n" + toml.replace("\n", " \r\n"))
                 .run("provider register notepad -")
@@ -121,6 +168,7 @@ class CatalogCommandsTest {
                         .get("/datasets/acme/eth_mainnet/versions/1.0.0")
                         .json());
         assertThat(shell.run("dataset inspect acme/eth_mainnet").ok()).contains("version: 1.1.0+b", "tables: events");
+        assertThat(shell.run("dataset list").ok()).containsPattern("acme/eth_mainnet .* amp +.*/my chain +events");
         assertThat(shell.run("dataset versions acme/eth_mainnet").ok())
                 .contains(inspected.path("manifest_hash").asString());
         assertThat(shell.run("dataset manifest acme/eth_mainnet@1.1.0+b")

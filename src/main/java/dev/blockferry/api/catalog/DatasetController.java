@@ -75,6 +75,26 @@ class DatasetController {
         return details(registered.dataset(), DatasetContents.of(registered.contents()));
     }
 
+    @PostMapping("/dry-run")
+    @Refuses({
+        "INVALID_MANIFEST",
+        "SECRET_NOT_ALLOWED",
+        "SECRET_UNAVAILABLE",
+        "SOURCE_NOT_ALLOWED",
+        "SOURCE_INVALID",
+        "SOURCE_UNSUPPORTED",
+        "SOURCE_UNREACHABLE",
+        "TABLE_NOT_FOUND",
+        "DATASET_VERSION_EXISTS"
+    })
+    @Operation(
+            summary = "Preview a dataset without registering it",
+            description = "Asks the source as registration does, and then lists each table's blocks and columns, for"
+                    + " at most 20 seconds. A table that cannot be read is a result, not an error.")
+    DatasetPreview dryRunDataset(@RequestBody DatasetDefinition dataset) {
+        return DatasetPreview.of(registry.preview(dataset));
+    }
+
     @GetMapping
     @Operation(summary = "List datasets")
     DatasetList listDatasets() {
@@ -83,7 +103,7 @@ class DatasetController {
                         .collect(groupingBy(Dataset::qualifiedName, LinkedHashMap::new, toList()))
                         .values()
                         .stream()
-                        .map(DatasetSummary::of)
+                        .map(versions -> DatasetSummary.of(versions, datasets.pinnedTables(versions.getFirst())))
                         .toList());
     }
 

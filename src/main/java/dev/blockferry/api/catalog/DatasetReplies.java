@@ -98,14 +98,20 @@ public final class DatasetReplies {
             @Schema(example = "acme") String namespace,
             @Schema(example = "eth_mainnet") String name,
             @Schema(description = "Highest first.") List<String> versions,
-            @Schema(example = "1.0.0") String latestVersion) {
-        static DatasetSummary of(List<Dataset> versions) {
+            @Schema(example = "1.0.0") String latestVersion,
+            @Schema(description = "The latest version's.") SourceDefinition source,
+
+            @Schema(description = "The latest version's tables that have been seen so far.")
+            List<String> tables) {
+        static DatasetSummary of(List<Dataset> versions, List<TableRef> tables) {
             Dataset latest = versions.getFirst();
             return new DatasetSummary(
                     latest.namespace(),
                     latest.name(),
                     versions.stream().map(Dataset::version).toList(),
-                    latest.version());
+                    latest.version(),
+                    latest.source(),
+                    tables.stream().map(TableRef::name).toList());
         }
     }
 

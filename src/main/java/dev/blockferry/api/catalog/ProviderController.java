@@ -7,6 +7,7 @@ import dev.blockferry.control.catalog.ActiveJobs;
 import dev.blockferry.control.catalog.Provider;
 import dev.blockferry.control.catalog.Providers;
 import dev.blockferry.control.connector.ProviderDefinition;
+import dev.blockferry.destination.Destination;
 import dev.blockferry.error.RequestError;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -89,7 +90,21 @@ class ProviderController {
             summary = "Test a provider's connection and grants",
             description = "Runs on the controller and leaves nothing behind. A failed check is a result, not an error.")
     ProviderTest testProvider(@PathVariable String name) {
-        List<ProviderCheck> checks = providers.test(name).stream()
+        return result(providers.test(name));
+    }
+
+    @PostMapping("/dry-run")
+    @Refuses({"SECRET_NOT_ALLOWED", "SECRET_UNAVAILABLE"})
+    @Operation(
+            summary = "Test a provider without registering it",
+            description = "Refuses the settings that registering would refuse, and then runs the provider's test."
+                    + " A registered provider of the same name plays no part.")
+    ProviderTest dryRunProvider(@Valid @RequestBody ProviderDefinition provider) {
+        return result(providers.test(provider));
+    }
+
+    private static ProviderTest result(List<Destination.Check> found) {
+        List<ProviderCheck> checks = found.stream()
                 .map(check -> new ProviderCheck(check.name(), check.passed(), check.detail()))
                 .toList();
         return new ProviderTest(checks.stream().allMatch(ProviderCheck::passed), checks);

@@ -51,7 +51,7 @@ final class SettingSchemas {
         for (SettingField use : uses) {
             String text = (use.required() ? ", required" : "")
                     + (use.secret() && use.format() == Setting.Format.DEFAULT ? ", secret" : "")
-                    + ". " + (use.description().isEmpty() ? uses.getFirst() : use).description();
+                    + ". " + use.descriptionAmong(uses);
             kindsByText.computeIfAbsent(text.strip(), _ -> new ArrayList<>()).add(use.kind());
         }
         return kindsByText.entrySet().stream()

@@ -9,6 +9,7 @@ import dev.blockferry.control.connector.SourceDefinition;
 import dev.blockferry.control.connector.SourceKind;
 import dev.blockferry.control.secret.Sealer;
 import dev.blockferry.source.Contents;
+import dev.blockferry.source.Source;
 import dev.blockferry.source.TableRef;
 import java.time.Instant;
 import java.util.List;
@@ -50,26 +51,31 @@ public final class DatasetRegistry {
 
     /** Registering a version again moves its source or names other revisions. Its hash cannot change. */
     public Registration register(DatasetDefinition definition, ActiveJobs jobs) {
-        Names.requireNamespace(definition.namespace());
-        Names.requireName(definition.name());
-        if (!SemanticVersion.isValid(definition.version())) {
-            throw INVALID_BODY.because("version must be a semantic version, such as 1.0.0.");
-        }
         // The source may be slow, so it is asked before the transaction begins.
-        SourceDiscovery found = SourceDiscovery.of(definition, kindSoFar(definition), factory);
-        Contents contents = SourceDiscovery.contents(found.source().knownKind(), found.connector(), found.tables());
-        List<TableRef> pinned = repository
-                .withHash(definition.namespace(), definition.name(), found.manifestHash())
-                .map(old -> pins.of(old.storedId()))
-                .orElse(List.of());
-        found.requirePresent(pinned);
+        Examined examined = examine(definition);
+        SourceDiscovery found = examined.found();
         Dataset dataset = Objects.requireNonNull(transaction.execute(_ -> {
             repository.lockName(definition.qualifiedName());
             requireSameHash(definition, found.manifestHash());
             store(definition, found, jobs);
             return datasets.find(definition.namespace(), definition.name(), definition.version());
         }));
-        return new Registration(dataset, contents);
+        return new Registration(dataset, examined.contents());
+    }
+
+    public record Preview(String kind, Contents contents, List<TablePreview> tables) {}
+
+    /** Refuses what registering would refuse, unless for a job that uses the dataset, and stores nothing. */
+    public Preview preview(DatasetDefinition definition) {
+        Examined examined = examine(definition);
+        SourceDiscovery found = examined.found();
+        requireSameHash(definition, found.manifestHash());
+        try (Source source = found.connector().open(found.origin())) {
+            return new Preview(
+                    found.source().knownKind().label(),
+                    examined.contents(),
+                    TablePreview.of(source, examined.tables()));
+        }
     }
 
     public void delete(String namespace, String name, ActiveJobs jobs) {
@@ -78,6 +84,25 @@ public final class DatasetRegistry {
 
     public void deleteVersion(String namespace, String name, String revision, ActiveJobs jobs) {
         remove(jobs, namespace, name, () -> List.of(datasets.find(namespace, name, revision)));
+    }
+
+    /** @param tables each with the revision that would be pinned */
+    private record Examined(SourceDiscovery found, Contents contents, List<TableRef> tables) {}
+
+    private Examined examine(DatasetDefinition definition) {
+        Names.requireNamespace(definition.namespace());
+        Names.requireName(definition.name());
+        if (!SemanticVersion.isValid(definition.version())) {
+            throw INVALID_BODY.because("version must be a semantic version, such as 1.0.0.");
+        }
+        SourceDiscovery found = SourceDiscovery.of(definition, kindSoFar(definition), factory);
+        Contents contents = SourceDiscovery.contents(found.source().knownKind(), found.connector(), found.tables());
+        List<TableRef> pinned = repository
+                .withHash(definition.namespace(), definition.name(), found.manifestHash())
+                .map(old -> pins.of(old.storedId()))
+                .orElse(List.of());
+        found.requirePresent(pinned);
+        return new Examined(found, contents, found.tablesKeeping(pinned));
     }
 
     private Optional<SourceKind> kindSoFar(DatasetDefinition definition) {

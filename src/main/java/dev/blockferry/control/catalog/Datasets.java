@@ -92,9 +92,12 @@ public final class Datasets {
         return SourceDiscovery.contents(dataset.source().knownKind(), connector, tables);
     }
 
-    /** The tables that have been seen so far, without asking the source. */
+    /** The tables that have been seen so far, without asking the source. None if it has just been deleted. */
     public List<TableRef> pinnedTables(Dataset dataset) {
-        return pins.of(row(dataset).storedId());
+        return repository
+                .withHash(dataset.namespace(), dataset.name(), dataset.manifestHash())
+                .map(row -> pins.of(row.storedId()))
+                .orElse(List.of());
     }
 
     /** The manifest that it was registered with. */

@@ -87,7 +87,15 @@ public final class Providers {
 
     /** Uses a connection of its own, since one that is already open proves nothing of today's credentials. */
     public List<Destination.Check> test(String name) {
-        ProviderDefinition definition = definition(row(name));
+        return checks(definition(row(name)));
+    }
+
+    /** Refuses the settings that registering would refuse, and stores nothing. */
+    public List<Destination.Check> test(ProviderDefinition given) {
+        return checks(accept(given).definition());
+    }
+
+    private List<Destination.Check> checks(ProviderDefinition definition) {
         try (Destination destination = factory.destination(() -> definition).open()) {
             return destination.test();
         } catch (BlockferryException e) {
@@ -95,12 +103,22 @@ public final class Providers {
         }
     }
 
+    private record Accepted(ProviderDefinition definition, DestinationConnector.Identity identity) {}
+
+    private Accepted accept(ProviderDefinition given) {
+        Names.requireName(given.name());
+        ProviderDefinition definition = factory.check(given);
+        return new Accepted(
+                definition,
+                ConnectorFactory.validated(
+                        () -> factory.destination(() -> definition).check()));
+    }
+
     private Provider store(ProviderDefinition given, boolean mayReplace, ActiveJobs jobs) {
         String name = given.name();
-        Names.requireName(name);
-        ProviderDefinition definition = factory.check(given);
-        DestinationConnector.Identity identity = ConnectorFactory.validated(
-                () -> factory.destination(() -> definition).check());
+        Accepted accepted = accept(given);
+        ProviderDefinition definition = accepted.definition();
+        DestinationConnector.Identity identity = accepted.identity();
         // Hashed, since a URL may come from a secret.
         String targetKey = Names.hash(definition.kind().label(), identity.target());
         String bindingKey = Names.hash(targetKey, identity.binding());

@@ -30,8 +30,7 @@ import org.jspecify.annotations.Nullable;
 record SourceDiscovery(
         SourceDefinition source,
         SourceConnector connector,
-        String manifestHash,
-        @Nullable Long startBlock,
+        Origin origin,
         List<TableRef> tables,
         Map<String, String> named) {
 
@@ -64,9 +63,7 @@ record SourceDiscovery(
                 manifest.map(Manifest::tables),
                 known.startBlock(),
                 known.tables());
-        Long startBlock = known.startBlock().stream().boxed().findFirst().orElse(null);
-        var found = new SourceDiscovery(
-                source, connector, known.manifestHash(), startBlock, tables(connector, origin), named);
+        var found = new SourceDiscovery(source, connector, origin, tables(connector, origin), named);
         named.forEach(found::requireExists);
         return found;
     }
@@ -89,6 +86,15 @@ record SourceDiscovery(
 
     static OptionalLong optional(@Nullable Long block) {
         return block == null ? OptionalLong.empty() : OptionalLong.of(block);
+    }
+
+    String manifestHash() {
+        return origin.manifestHash();
+    }
+
+    @Nullable
+    Long startBlock() {
+        return origin.startBlock().stream().boxed().findFirst().orElse(null);
     }
 
     /** A named revision comes first, then one that is already pinned, then the proposed one. */

@@ -102,6 +102,17 @@ public record SettingField(
                 setting.map(Setting::example).orElse(""));
     }
 
+    /** Its own description, or else that of the first kind which has a field of this name. */
+    public String descriptionAmong(List<SettingField> ofAllKinds) {
+        return !description.isEmpty()
+                ? description
+                : ofAllKinds.stream()
+                        .filter(other -> other.name.equals(name))
+                        .findFirst()
+                        .orElse(this)
+                        .description;
+    }
+
     static boolean isAbsent(@Nullable Object value) {
         return value == null || EMPTY.containsValue(value);
     }

@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
 /** The provider kind {@code postgres}. */
 public final class PostgresConnector implements DestinationConnector {
     public record Config(
-            @Setting(format = DATABASE_URL, example = "postgresql://loader@db:5432/chain")
+            @Setting(
+                    format = DATABASE_URL,
+                    value = "The user, the server and the database, with or without the password.",
+                    example = "postgresql://loader@db:5432/chain")
             Secret url,
 
             @Setting("Takes the place of the URL's password.") @Nullable
