@@ -27,9 +27,6 @@ final class RunCommand implements Callable<Integer> {
     /** The server refuses any other location, which is better said of its dataset than of the start. */
     private static final Pattern READABLE = Pattern.compile("^(/|file:/|s3://)");
 
-    /** A dry run says so only in a note. */
-    private static final String SKIPPED = " will not be exported: the table begins at block ";
-
     @Parameters(arity = "0..1", paramLabel = "FILE", description = "An export file.")
     @Nullable
     String file;
@@ -160,13 +157,12 @@ final class RunCommand implements Callable<Integer> {
             var plan =
                     export.send(session, Endpoint.PLAN_EXPORT.of(export.name()).with(export.body()));
             for (var table : plan.value().dryRun().tables().entrySet()) {
-                for (String note : table.getValue().notes()) {
-                    boolean skipped = note.contains(SKIPPED);
-                    if (skipped || note.startsWith("start_block ")) {
-                        session.terminal().complain(export.label() + ", table " + table.getKey() + ": " + note);
-                    }
-                    skips |= skipped;
+                boolean skipped = table.getValue().skippedBlocks() != null;
+                if (skipped || table.getValue().startsEarlier()) {
+                    String subject = export.label() + ", table " + table.getKey() + ": ";
+                    table.getValue().notes().forEach(note -> session.terminal().complain(subject + note));
                 }
+                skips |= skipped;
             }
         }
         return skips;

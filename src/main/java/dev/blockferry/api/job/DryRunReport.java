@@ -52,11 +52,20 @@ public record DryRunReport(
                             "Blocks whose rows a rebuild would drop, up to about 100 ranges. Dropping them requires allow_shrink.")
             List<DroppedBlocks> wouldDrop,
 
+            @Schema(description = "Blocks from start_block on that lie before the table's first, and so are not exported.")
+            @Nullable
+            SkippedBlocks skippedBlocks,
+
+            @Schema(description = "Whether the table continues from its position, though start_block lies beyond it.")
+            boolean startsEarlier,
+
             @Schema(description = "Warnings, such as an option that would be ignored.")
             List<String> notes,
 
             @Schema(description = "The error that would refuse or stop the table.") @Nullable
             ApiError error) {}
+
+    public record SkippedBlocks(long startBlock, long endBlock) {}
 
     public record DroppedBlocks(
             long startBlock,
@@ -89,6 +98,8 @@ public record DryRunReport(
                     null,
                     null,
                     List.of(),
+                    null,
+                    false,
                     List.of(),
                     error);
         }
@@ -107,6 +118,8 @@ public record DryRunReport(
                         .map(loss -> new DroppedBlocks(
                                 loss.blocks().first(), loss.blocks().last(), loss.cause()))
                         .toList(),
+                export.ignoredStart().skipped().map(blocks -> new SkippedBlocks(blocks.first(), blocks.last())).orElse(null),
+                export.ignoredStart().isAhead(),
                 export.notes(),
                 error);
     }

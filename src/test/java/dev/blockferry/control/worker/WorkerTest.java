@@ -1,5 +1,6 @@
 package dev.blockferry.control.worker;
 
+import java.util.function.IntFunction;
 import static dev.blockferry.control.job.Export.EVENTS;
 import static dev.blockferry.control.job.Export.ROWS_PER_BLOCK;
 import static dev.blockferry.control.job.Export.fields;
@@ -138,6 +139,18 @@ class WorkerTest extends SoloTestBase {
         assertThat(export.query("SELECT * FROM $.forks WHERE _block_num = 5"))
                 .hasSize(ROWS_PER_BLOCK)
                 .containsOnly("5|a");
+    }
+
+    @Test
+    void aDryRunSaysHowATablesPositionOverridesTheStartBlock() {
+        export.chain().extend(50);
+        export.complete("start_block", 20, "end_block", 29);
+        IntFunction<JsonNode> from = start -> solo.post("/jobs/dry-run", export.body("start_block", start)).ok().at("/tables/events");
+
+        assertThat(from.apply(5).get("skipped_blocks")).hasToString("{\"start_block\":5,\"end_block\":19}");
+        assertThat(from.apply(20).hasNonNull("skipped_blocks")).isFalse();
+        assertThat(from.apply(30).get("starts_earlier").asBoolean()).isFalse();
+        assertThat(from.apply(31).get("starts_earlier").asBoolean()).isTrue();
     }
 
     @Test
