@@ -1,5 +1,7 @@
 package dev.blockferry.control.job;
 
+import java.util.stream.Stream;
+import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
 
 import dev.blockferry.control.catalog.CatalogError;
@@ -70,12 +72,7 @@ public class NamedExports {
 
     /** A paused export stays paused, and takes the new request when it is resumed. */
     public Outcome put(String name, String body, Bodies bodies, String actor) {
-        while (true) {
-            Optional<Outcome> outcome = tryPut(name, body, bodies, actor);
-            if (outcome.isPresent()) {
-                return outcome.get();
-            }
-        }
+        return untilUndisturbed(() -> tryPut(name, body, bodies, actor));
     }
 
     /** Empty if another request has started a job meanwhile, against which this one has not been rehearsed. */
@@ -129,24 +126,24 @@ public class NamedExports {
 
     /** Also tries failed tables again, and runs a job that has ended once more. */
     public Outcome resume(String name, Bodies bodies, String actor) {
-        while (true) {
-            NamedExport seen = get(name);
-            if (!seen.paused()
-                    && seen.job().status().isActive()
-                    && failedTables(seen).isEmpty()) {
-                return new Outcome(seen, false);
-            }
-            Descriptor export = asBefore(seen, bodies.apply(seen.body()));
-            Outcome outcome = change(
-                    name,
-                    old -> old.updatedAt().equals(seen.updatedAt())
-                            ? new Outcome(handOver(name, old.body(), Optional.of(old), export, actor), true)
-                            : new Outcome(old, false));
-            // Otherwise another request came between, and what was resolved is out of date.
-            if (outcome.changed()) {
-                return outcome;
-            }
+        return untilUndisturbed(() -> tryResume(name, bodies, actor));
+    }
+
+    /** Empty if another request has changed the export meanwhile, so that what was resolved is out of date. */
+    private Optional<Outcome> tryResume(String name, Bodies bodies, String actor) {
+        NamedExport seen = get(name);
+        if (isRunning(seen) && failedTables(seen).isEmpty()) {
+            return Optional.of(new Outcome(seen, false));
         }
+        Descriptor export = asBefore(seen, bodies.apply(seen.body()));
+        return change(name, old -> old.updatedAt().equals(seen.updatedAt())
+                ? Optional.of(new Outcome(handOver(name, old.body(), Optional.of(old), export, actor), true))
+                : Optional.empty());
+    }
+
+    /** An attempt does its slow work before it takes the export's lock, so another request can come between. */
+    private static Outcome untilUndisturbed(Supplier<Optional<Outcome>> attempt) {
+        return Stream.generate(attempt).flatMap(Optional::stream).findFirst().orElseThrow();
     }
 
     /** Its jobs and tables stay. */
@@ -157,7 +154,7 @@ public class NamedExports {
         }));
     }
 
-    private Outcome change(String name, Function<NamedExport, Outcome> action) {
+    private <T> T change(String name, Function<NamedExport, T> action) {
         return requireNonNull(
                 transaction.execute(_ -> action.apply(store.lock(checked(name)).orElseThrow(() -> notFound(name)))));
     }
