@@ -96,6 +96,15 @@ class RunCommandTest {
     }
 
     @Test
+    void theEndOfAChainWithAGapIsNotTheLatestBlock() throws IOException {
+        List<SyntheticTable.File> files = blocks.extend(69, 10).files();
+        Files.delete(files.get(files.size() - 2).path());
+
+        shell.run("run --from {} --to {} --end-block latest", folder.resolve("a, b"), "${WAREHOUSE}")
+                .fails(Exit.REFUSED, "SOURCE_GAP", "ends at block 49");
+    }
+
+    @Test
     void aDatabaseThatWasNeverReachedIsNotRetriedForEver() {
         Shell.Result result = shell.run(
                 "run --from {} --to {}",

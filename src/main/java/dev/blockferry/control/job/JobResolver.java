@@ -1,5 +1,6 @@
 package dev.blockferry.control.job;
 
+import java.util.function.Consumer;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
@@ -43,6 +44,15 @@ class JobResolver {
     }
 
     Descriptor plan(ExportRequest request) {
+        return plan(request, Listings::requireWholeHeads);
+    }
+
+    /** A request that was planned before keeps the end blocks that it got then. */
+    Descriptor planAgain(ExportRequest request, Descriptor before) {
+        return plan(request.at(before.manifestHash()), _ -> {}).endingAs(before);
+    }
+
+    private Descriptor plan(ExportRequest request, Consumer<Listings> lastCheck) {
         ExportOptions options = request.options();
         EndBlock end = options.endBlock();
         if (end != null && !end.fromHead()) {
@@ -76,11 +86,13 @@ class JobResolver {
                     options,
                     contracts.contracts(),
                     source.sharesFetches());
-            return outline.withTables(
+            Descriptor export = outline.withTables(
                     choose(request, available.keySet(), contracts.tables().keySet(), label).stream()
                             .map(name -> plan(
                                     request, outline, name, contracts.tables().get(name), listings))
                             .toList());
+            lastCheck.accept(listings);
+            return export;
         }
     }
 
@@ -201,6 +213,15 @@ class JobResolver {
                     return Optional.empty();
                 }
             });
+        }
+
+        /** The end of a chain that a gap or a damaged file cuts short is not the head that an end block counts from. */
+        void requireWholeHeads() {
+            seen.forEach((table, chain) -> chain.filter(_ -> needed).flatMap(Chain::obstacle).ifPresent(fault -> {
+                throw JobError.END_BLOCK_UNRESOLVED.because(
+                        "end_block counts from the head of table %s, which is hidden. Mend the source, or give a block number. %s: %s"
+                                .formatted(table, fault.code().name(), fault.message()));
+            }));
         }
 
         @Override

@@ -176,7 +176,7 @@ public class NamedExports {
             return resolver.plan(request);
         }
         try {
-            return resolver.plan(request.at(before.manifestHash())).endingAs(before);
+            return resolver.planAgain(request, before);
         } catch (BlockferryException e) {
             if (e.code() != CatalogError.DATASET_NOT_FOUND) {
                 throw e;

@@ -1,5 +1,7 @@
 package dev.blockferry.control.worker;
 
+import java.nio.file.Files;
+import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.blockferry.control.job.Export;
@@ -71,15 +73,16 @@ class NamedExportsTest extends SoloTestBase {
     }
 
     @Test
-    void resumingKeepsWhatLatestMeant() {
+    void resumingKeepsWhatLatestMeant() throws IOException {
         Export export = new Export(solo, root, warehouse);
         SyntheticTable chain = export.chain().extend(10);
         export.put("end_block", "latest");
         export.awaitStatus("COMPLETED");
         assertThat(solo.post(path(export) + "/pause").ok().get("paused").asBoolean())
                 .isTrue();
-        chain.extend(30);
+        Files.delete(chain.extend(20).extend(30).extend(40).files().get(2).path());
         export.register("2.0.0");
+        export.request("end_block", "-5").assertRefused(400, "END_BLOCK_UNRESOLVED", "SOURCE_GAP");
 
         export.resume();
 
