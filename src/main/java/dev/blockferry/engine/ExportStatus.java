@@ -35,7 +35,7 @@ public record ExportStatus(
         return in(reached, Optional.empty());
     }
 
-    ExportStatus in(TableState reached, Optional<Fault> reason) {
+    public ExportStatus in(TableState reached, Optional<Fault> reason) {
         return new ExportStatus(reached, claimed, recorded, startBlock, sourceHead, target, reason);
     }
 

@@ -1,5 +1,6 @@
 package dev.blockferry.engine;
 
+import dev.blockferry.source.Snapshot;
 import dev.blockferry.destination.DestinationError;
 import dev.blockferry.destination.Layout;
 import dev.blockferry.destination.Ledger;
@@ -87,8 +88,9 @@ public final class TableExport implements AutoCloseable {
     }
 
     private Step attempt() {
-        if (!(context.source().snapshot() instanceof Chain chain)) {
-            return awaitFirstBlocks();
+        Snapshot snapshot = context.source().snapshot();
+        if (!(snapshot instanceof Chain chain)) {
+            return awaitFirstBlocks(snapshot);
         }
         OptionalLong target = OptionalLong.of(context.spec().bounds().target(chain));
         status.updateAndGet(
@@ -138,7 +140,7 @@ public final class TableExport implements AutoCloseable {
         admitted = chain;
     }
 
-    private Step awaitFirstBlocks() {
+    private Step awaitFirstBlocks(Snapshot empty) {
         status.updateAndGet(seen -> seen.withSource(OptionalLong.empty(), OptionalLong.empty()));
         if (table != null) {
             table.dropUncommitted();
@@ -152,7 +154,7 @@ public final class TableExport implements AutoCloseable {
             LedgerCompatibility.checkRepaired(recorded.orElseThrow());
             return new Step.Completed();
         }
-        status.updateAndGet(seen -> seen.in(recorded.isPresent() ? TableState.SOURCE_BEHIND : TableState.FOLLOWING));
+        status.updateAndGet(seen -> seen.in(recorded.isPresent() ? TableState.SOURCE_BEHIND : TableState.FOLLOWING, empty.obstacle()));
         return new Step.Wait(context.source().pollInterval());
     }
 

@@ -1,6 +1,5 @@
 package dev.blockferry.source;
 
-import dev.blockferry.error.Fault;
 import dev.blockferry.rows.BlockRange;
 import dev.blockferry.rows.RowFilter;
 import dev.blockferry.rows.RowStream;
@@ -45,11 +44,6 @@ public non-sealed interface Chain extends Snapshot {
 
     /** A block before which the chain has no rows, exact where the source has statistics. Empty if it has no rows. */
     OptionalLong firstBlockWithRows();
-
-    /** What hides later data that the source already has, such as a missing file. Shown while the export waits. */
-    default Optional<Fault> obstacle() {
-        return Optional.empty();
-    }
 
     /**
      * False where blocks are only taken to have no rows because no file has any, so that a lost file looks the same.

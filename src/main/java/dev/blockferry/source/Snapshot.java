@@ -1,9 +1,17 @@
 package dev.blockferry.source;
 
+import dev.blockferry.error.Fault;
+import java.util.Optional;
+
 /** One consistent listing of a table. */
 public sealed interface Snapshot permits Snapshot.Empty, Chain {
-    Snapshot EMPTY = new Empty();
+    Snapshot EMPTY = new Empty(Optional.empty());
+
+    /** What hides later data that the source already has, such as a missing file. Shown while the export waits. */
+    default Optional<Fault> obstacle() {
+        return Optional.empty();
+    }
 
     /** The table covers no block yet, so not even its schema is known. */
-    record Empty() implements Snapshot {}
+    record Empty(Optional<Fault> obstacle) implements Snapshot {}
 }

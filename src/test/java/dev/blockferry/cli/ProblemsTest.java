@@ -91,6 +91,8 @@ class ProblemsTest {
     void eachStallShowsUntilItIsMendedAndTheWebhookHearsOfItOnce() throws Exception {
         List<Callable<?>> cases = List.of(
                 this::aGapOutlastsAHandover,
+                () -> aMissingFirstFileHoldsUpTheTable("refuse"),
+                () -> aMissingFirstFileHoldsUpTheTable("rebuild"),
                 this::aLockedTableIsTrulyBehind,
                 this::aHangingDestinationHoldsUpTheExportAndItsOperation,
                 this::aFailedTableShowsBehindARunningJobAndOutlivesIt,
@@ -143,6 +145,27 @@ class ProblemsTest {
         assertThat(await(export, "SOURCE_GAP").get("id")).isEqualTo(gap.get("id"));
 
         Files.move(aside, missing);
+        return awaitNone(export);
+    }
+
+    private Export aMissingFirstFileHoldsUpTheTable(String onVersionChange) throws IOException {
+        Export export = new Export(solo, root, warehouse);
+        SyntheticTable chain = export.chain().extend(19, 10);
+        Path first = chain.files().getFirst().path();
+        Path aside = Files.move(first, root.resolve(export.name() + ".aside"));
+        shell.piping("""
+                        {"kind": "evm-rpc", "network": "testnet", "start_block": 0,
+                         "tables": {"events": {"network": "testnet", "schema": {"arrow": {"fields": []}}}}}""")
+                .run("dataset register {} - --location {}", "acme/" + export.name() + "@2.0.0", export.source())
+                .ok();
+        long job = export.put("on_version_change", onVersionChange).get("job_id").asLong();
+
+        assertThat(await(export, "SOURCE_GAP").get("message").asString()).contains("begins at block 10");
+        shell.run("job wait {} --timeout 1", job).exits(Exit.TIMED_OUT);
+
+        Files.move(aside, first);
+        export.awaitPosition(19);
+        export.assertHolds(chain);
         return awaitNone(export);
     }
 

@@ -1,5 +1,6 @@
 package dev.blockferry.control.catalog;
 
+import dev.blockferry.source.Snapshot;
 import dev.blockferry.destination.Ledger;
 import dev.blockferry.engine.Columns;
 import dev.blockferry.error.BlockferryException;
@@ -61,13 +62,11 @@ public record TablePreview(
 
     private static TablePreview look(Source source, TableRef table, ReadGroup group) {
         try (SourceTable opened = source.open(table, group)) {
-            return opened.snapshot() instanceof Chain chain
-                    ? new TablePreview(
-                            table.name(),
-                            chain.blocks(),
-                            Columns.describe(chain.schema()),
-                            chain.obstacle().orElse(null))
-                    : unread(table, null);
+            Snapshot snapshot = opened.snapshot();
+            Fault obstacle = snapshot.obstacle().orElse(null);
+            return snapshot instanceof Chain chain
+                    ? new TablePreview(table.name(), chain.blocks(), Columns.describe(chain.schema()), obstacle)
+                    : unread(table, obstacle);
         } catch (BlockferryException e) {
             return unread(table, e.fault());
         }

@@ -1,5 +1,7 @@
 package dev.blockferry.engine.transition;
 
+import dev.blockferry.error.Fault;
+import dev.blockferry.source.Snapshot;
 import com.google.common.base.Suppliers;
 import dev.blockferry.destination.Destination;
 import dev.blockferry.destination.DestinationError;
@@ -169,8 +171,9 @@ public final class ManagedExport implements AutoCloseable {
 
     private Step prepare() {
         // The source comes first, so that waiting for it asks a billed destination only once.
-        if (!(context.source().snapshot() instanceof Chain chain)) {
-            show(isFresh.get() ? TableState.FOLLOWING : TableState.SOURCE_BEHIND);
+        Snapshot snapshot = context.source().snapshot();
+        if (!(snapshot instanceof Chain chain)) {
+            show(isFresh.get() ? TableState.FOLLOWING : TableState.SOURCE_BEHIND, snapshot.obstacle());
             return new Step.Wait(context.source().pollInterval());
         }
         TableRebuild rebuilding = stale ? advance(chain) : rebuild;
@@ -235,10 +238,14 @@ public final class ManagedExport implements AutoCloseable {
     }
 
     private void show(TableState state) {
+        show(state, Optional.empty());
+    }
+
+    private void show(TableState state, Optional<Fault> obstacle) {
         TableRebuild rebuilding = rebuild;
         ExportStatus last =
                 rebuilding != null && rebuilding.exportStatus().claimed() ? rebuilding.exportStatus() : status();
-        interim = last.in(state);
+        interim = last.in(state, obstacle);
     }
 
     /** During a rebuild, that of the new table. */

@@ -1,5 +1,6 @@
 package dev.blockferry.source.amp;
 
+import java.util.Optional;
 import dev.blockferry.error.BlockferryException;
 import dev.blockferry.error.Fault;
 import dev.blockferry.io.parquet.FooterLoader;
@@ -138,7 +139,7 @@ final class AmpTable implements SourceTable, FooterLoader.Table<AmpTable.Reading
         Links links = usable.links();
         unusable = links.isEmpty() ? usable.obstacle() : null;
         if (links.isEmpty() || startsLate(links.getFirst().segment())) {
-            snapshot = Snapshot.EMPTY;
+            snapshot = links.isEmpty() ? Snapshot.EMPTY : new Snapshot.Empty(Optional.of(lateStart(links.getFirst().segment())));
             headName = null;
             hasGap = !links.isEmpty();
             return;
@@ -158,6 +159,14 @@ final class AmpTable implements SourceTable, FooterLoader.Table<AmpTable.Reading
     /** A parallel backfill that has not yet written its first part. */
     private boolean startsLate(Segment first) {
         return first.ranges().size() == 1 && first.start() > startBlock.orElse(Long.MAX_VALUE);
+    }
+
+    private Fault lateStart(Segment first) {
+        return new Fault(
+                SourceError.SOURCE_GAP,
+                "The chain in " + location() + " begins at block " + first.start() + ", but the manifest starts at block "
+                        + startBlock.orElseThrow() + ". Amp fills such a gap during a backfill; if it lasts, restore the"
+                        + " missing file. If old files were pruned, register a version without the manifest.");
     }
 
     private Fault gap(Segment head, Segment past) {
