@@ -33,9 +33,11 @@ groups:
           summary: Worker {{ or $labels.pod $labels.instance }} cannot renew its lease.
           description: It runs no table until it reaches the control database again.
       - alert: BlockferryTableStalled
+        # Blocks wait by design for the commit interval, and under append for the state heartbeat too.
         expr: >-
           max by (namespace, export, job_id, table) (
-            blockferry_table_seconds_since_progress{} > 2100 and blockferry_table_blocks_behind{} > 0)
+            blockferry_table_seconds_since_progress{} > 2100 and blockferry_table_blocks_behind{} > 0
+            unless blockferry_table_seconds_behind{} <= blockferry_table_planned_wait_seconds{})
         for: 5m
         labels: {severity: critical}
         annotations:
@@ -45,7 +47,8 @@ groups:
         # A backfill is far behind too, but gains.
         expr: >-
           max by (namespace, export, job_id, table) (
-            blockferry_table_seconds_behind{} > 2400 and deriv(blockferry_table_blocks_behind{}[15m]) >= 0)
+            blockferry_table_seconds_behind{} > 2400 and deriv(blockferry_table_blocks_behind{}[15m]) >= 0
+            unless blockferry_table_seconds_behind{} <= blockferry_table_planned_wait_seconds{})
         for: 15m
         labels: {severity: warning}
         annotations:

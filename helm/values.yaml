@@ -161,7 +161,7 @@ metrics:
   alerts:
     enabled: false
     labels: {}
-    # Keep both above the longest commit_interval_secs and state_heartbeat_secs of your jobs.
+    # Neither fires while blocks wait by design, for a job's commit interval or state heartbeat.
     stalledSeconds: 2100
     laggingSeconds: 2400
     idleSourceSeconds: 1800

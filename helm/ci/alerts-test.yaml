@@ -23,6 +23,26 @@ tests:
     promql_expr_test:
       - {expr: ALERTS, eval_time: 30m, exp_samples: []}
 
+  - name: blocks that wait by design, under append or after a quiet time, raise nothing until they are overdue
+    interval: 1m
+    input_series:
+      - {series: 'blockferry_problems_seconds_since_review{namespace="data", service="blockferry"}', values: 1x120}
+      - {series: 'blockferry_table_blocks_behind{namespace="data", service="blockferry-worker", job_id="1", table="held"}', values: 5+5x120}
+      - {series: 'blockferry_table_seconds_behind{namespace="data", service="blockferry-worker", job_id="1", table="held"}', values: 0+60x120}
+      - {series: 'blockferry_table_seconds_since_progress{namespace="data", service="blockferry-worker", job_id="1", table="held"}', values: 0+60x120}
+      - {series: 'blockferry_table_planned_wait_seconds{namespace="data", service="blockferry-worker", job_id="1", table="held"}', values: 5400x120}
+      - {series: 'blockferry_table_blocks_behind{namespace="data", service="blockferry-worker", job_id="2", table="quiet"}', values: 0x60 1x30 0x30}
+      - {series: 'blockferry_table_seconds_behind{namespace="data", service="blockferry-worker", job_id="2", table="quiet"}', values: 0x60 0+60x30 0x30}
+      - {series: 'blockferry_table_seconds_since_progress{namespace="data", service="blockferry-worker", job_id="2", table="quiet"}', values: 0+60x91 0+60x29}
+      - {series: 'blockferry_table_planned_wait_seconds{namespace="data", service="blockferry-worker", job_id="2", table="quiet"}', values: 1800x120}
+    promql_expr_test:
+      - {expr: 'ALERTS{alertstate="firing"}', eval_time: 90m, exp_samples: []}
+      - expr: count by (alertname, table) (ALERTS{alertstate="firing"})
+        eval_time: 110m
+        exp_samples:
+          - {labels: '{alertname="BlockferryTableStalled", table="held"}', value: 1}
+          - {labels: '{alertname="BlockferryTableLagging", table="held"}', value: 1}
+
   - name: a blocked destination is a stall, and an idle source is not
     interval: 1m
     input_series:

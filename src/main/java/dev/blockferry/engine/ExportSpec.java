@@ -64,5 +64,13 @@ public record ExportSpec(
      * @param streams how many microbatches of a backfill may load at once
      * @param maxRowsPerSecond a throttle on this table, or 0 for none
      */
-    public record Pace(Duration stateHeartbeat, Duration commitInterval, int streams, long maxRowsPerSecond) {}
+    public record Pace(Duration stateHeartbeat, Duration commitInterval, int streams, long maxRowsPerSecond) {
+        /**
+         * How long a block may wait by design once the table has caught up. Under {@code append}, one without rows is
+         * then held for a heartbeat, and recorded at the commit after it.
+         */
+        public Duration plannedWait(ReorgPolicy policy) {
+            return policy == ReorgPolicy.APPEND ? commitInterval.multipliedBy(2).plus(stateHeartbeat) : commitInterval;
+        }
+    }
 }

@@ -1,5 +1,6 @@
 package dev.blockferry.control.problem;
 
+import dev.blockferry.engine.ExportSpec;
 import dev.blockferry.control.job.ExportOptions;
 import dev.blockferry.control.job.Job;
 import dev.blockferry.control.job.JobKind;
@@ -7,7 +8,6 @@ import dev.blockferry.control.job.Problem;
 import dev.blockferry.control.job.Progress;
 import dev.blockferry.control.job.TableRun;
 import dev.blockferry.destination.DestinationError;
-import dev.blockferry.destination.ReorgPolicy;
 import dev.blockferry.engine.ExportError;
 import dev.blockferry.engine.TableState;
 import java.time.Duration;
@@ -173,7 +173,7 @@ final class Symptoms {
                     Duration.ZERO));
         }
         ExportOptions options = job.descriptor().options();
-        Duration allowed = LAG_ALLOWED.plusSeconds(plannedWaitSecs(options));
+        Duration allowed = LAG_ALLOWED.plus(plannedWait(options));
         if (run.state() == TableState.FOLLOWING
                 && options.maxRowsPerSecond() == 0
                 && hasLasted(progress.position().behindSince(), allowed)) {
@@ -187,12 +187,11 @@ final class Symptoms {
         return Optional.empty();
     }
 
-    /** Under {@code append}, blocks without rows are then held for a heartbeat, and recorded at the commit after it. */
-    private static long plannedWaitSecs(ExportOptions options) {
+    private static Duration plannedWait(ExportOptions options) {
         long interval = Objects.requireNonNullElse(options.commitIntervalSecs(), LONGEST_DEFAULT_COMMIT_INTERVAL_SECS);
-        return options.reorgPolicy() == ReorgPolicy.APPEND
-                ? 2 * interval + Objects.requireNonNullElse(options.stateHeartbeatSecs(), interval)
-                : interval;
+        long heartbeat = Objects.requireNonNullElse(options.stateHeartbeatSecs(), interval);
+        return new ExportSpec.Pace(Duration.ofSeconds(heartbeat), Duration.ofSeconds(interval), options.maxStreams(), options.maxRowsPerSecond())
+                .plannedWait(options.reorgPolicy());
     }
 
     private boolean hasLasted(@Nullable Instant since, Duration time) {

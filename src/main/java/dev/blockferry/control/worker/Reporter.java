@@ -99,6 +99,12 @@ final class Reporter implements Supervisor, AutoCloseable {
         note(Events.Type.REORG, new Events.Detail(table, message, null, reorg));
     }
 
+    void paced(Duration plannedWait) {
+        if (meters != null) {
+            meters.paced(plannedWait);
+        }
+    }
+
     void stepping() {
         doubt.stepping();
         tracker.stepping();

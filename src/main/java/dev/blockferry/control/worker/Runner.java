@@ -219,6 +219,7 @@ final class Runner {
             WorkFactory.Opened opened = services.workFactory().open(lease, job, run, reporter, mailbox::sourceChanged);
             work = opened.work();
             retries = opened.retries();
+            reporter.paced(opened.plannedWait());
             return new Step.Continue();
         } catch (DataAccessException e) {
             LOG.debug("The control database failed", e);

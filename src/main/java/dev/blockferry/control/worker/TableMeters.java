@@ -36,6 +36,7 @@ final class TableMeters implements AutoCloseable {
     private final Counter retries;
     private final Timer commits;
     private volatile Leases.Report reading;
+    private volatile Duration plannedWait = Duration.ZERO;
 
     TableMeters(MeterRegistry registry, Lease lease, Tags tags) {
         reading = new Leases.Report(lease, TableState.PENDING, Progress.NONE);
@@ -62,6 +63,7 @@ final class TableMeters implements AutoCloseable {
                 "seconds.since.source.advanced",
                 "Since the source's head moved",
                 position -> age(position.sourceAdvancedAt()));
+        gauge("planned.wait.seconds", "How long a block may wait by design", _ -> plannedWait.toSeconds());
         gauge("retrying", "1 while the table retries", _ -> reading.state() == TableState.RETRYING ? 1 : 0);
     }
 
@@ -73,6 +75,10 @@ final class TableMeters implements AutoCloseable {
 
     void show(Leases.Report latest) {
         reading = latest;
+    }
+
+    void paced(Duration wait) {
+        plannedWait = wait;
     }
 
     void committed(Loaded loaded, Duration time) {

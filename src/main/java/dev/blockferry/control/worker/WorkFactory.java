@@ -1,5 +1,6 @@
 package dev.blockferry.control.worker;
 
+import java.time.Duration;
 import dev.blockferry.boot.Role;
 import dev.blockferry.boot.WorkerSettings;
 import dev.blockferry.control.job.Baseline;
@@ -68,8 +69,8 @@ class WorkFactory {
         };
     }
 
-    /** @param retries paced for the destination */
-    record Opened(Work work, Retries retries) {}
+    /** @param retries paced for the destination, as is the planned wait */
+    record Opened(Work work, Retries retries, Duration plannedWait) {}
 
     Opened open(Lease lease, Job job, TableRun run, Supervisor supervisor, Runnable onSourceChange) {
         Connectors.Pair pair = connectors.open(job.descriptor(), run.plan(), job.identity(), job.kind());
@@ -100,7 +101,7 @@ class WorkFactory {
                 case RESET -> operating(lease, pair, Operation.reset(table, job.identity()));
                 case UNKNOWN -> throw new IllegalArgumentException("not runnable: " + job.label());
             };
-            return new Opened(work, engine.retries(table));
+            return new Opened(work, engine.retries(table), table.spec().pace().plannedWait(table.spec().policy()));
         } catch (RuntimeException e) {
             pair.close();
             throw e;

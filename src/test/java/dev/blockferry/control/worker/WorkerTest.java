@@ -142,6 +142,17 @@ class WorkerTest extends SoloTestBase {
     }
 
     @Test
+    void theAlertsLearnHowLongAnAppendingTablesBlocksWaitByDesign() {
+        export.chain().extend(5);
+        long job = export.start("reorg_policy", "append", "commit_interval_secs", 600, "state_heartbeat_secs", 3000);
+        export.awaitPosition(5);
+
+        assertThat(solo.get("/metrics").text())
+                .contains("blockferry_table_planned_wait_seconds{export=\"\",job_id=\"%d\",table=\"events\"} 4200".formatted(job));
+        export.stop();
+    }
+
+    @Test
     void aDryRunSaysHowATablesPositionOverridesTheStartBlock() {
         export.chain().extend(50);
         export.complete("start_block", 20, "end_block", 29);
