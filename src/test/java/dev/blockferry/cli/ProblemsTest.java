@@ -94,6 +94,7 @@ class ProblemsTest {
                 () -> aMissingFirstFileHoldsUpTheTable("refuse"),
                 () -> aMissingFirstFileHoldsUpTheTable("rebuild"),
                 this::aLockedTableIsTrulyBehind,
+                this::aDryRunWaitsOnceForLockedTables,
                 this::aHangingDestinationHoldsUpTheExportAndItsOperation,
                 this::aFailedTableShowsBehindARunningJobAndOutlivesIt,
                 this::aScheduleFindsADifferenceThatALaterJobRepairs);
@@ -112,7 +113,7 @@ class ProblemsTest {
                 .forEach(problem -> lives.computeIfAbsent(problem.get("id").asLong(), _ -> new ArrayList<>())
                         .add(body.get("event").asString())));
         assertThat(lives.values())
-                .hasSizeGreaterThanOrEqualTo(cases.size())
+                .hasSizeGreaterThanOrEqualTo(cases.size() - 1) // A dry run raises none.
                 .allMatch(life -> String.join(" ", life).matches("began (worsened )?(ended|dismissed)"));
         assertThat(accepted).anyMatch(body -> body.get("text").asString().contains("SOURCE_GAP"));
     }
@@ -186,6 +187,24 @@ class ProblemsTest {
             await(export, "TABLE_STALLED|DESTINATION_BLOCKED");
         }
         return awaitNone(export);
+    }
+
+    private Export aDryRunWaitsOnceForLockedTables() throws SQLException {
+        Export export = new Export(solo, root, warehouse);
+        List.of("a", "b", "c").forEach(table -> export.chain(table).extend(1));
+        export.complete("end_block", 1);
+        try (Connection other = warehouse.connect();
+                Statement statement = other.createStatement()) {
+            other.setAutoCommit(false);
+            statement.execute("LOCK TABLE $.a, $.b, $.c".replace("$", export.name()));
+
+            assertThat(solo.post("/jobs/dry-run", export.body()).ok().findValuesAsString("error_message"))
+                    .satisfiesExactly(
+                            first -> assertThat(first).startsWith("The destination did not answer about table a within 10 s"),
+                            second -> assertThat(second).startsWith("Not checked, because of table a: The"),
+                            third -> assertThat(third).startsWith("Not checked, because of table a: The"));
+        }
+        return export;
     }
 
     private Export aHangingDestinationHoldsUpTheExportAndItsOperation() {

@@ -1,5 +1,6 @@
 package dev.blockferry.control.job;
 
+import dev.blockferry.engine.transition.ManagedExport;
 import dev.blockferry.control.catalog.Providers;
 import dev.blockferry.destination.DestinationError;
 import dev.blockferry.engine.Engine;
@@ -24,8 +25,8 @@ import org.springframework.stereotype.Service;
 public class DryRuns {
     private static final long NO_JOB = 0;
 
-    /** For a destination's first answer about a table. A billed one may have to wake up, and gets no such limit. */
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    /** Once a destination has kept tables waiting in vain for this long, it would do so for each of the others. */
+    private static final Duration IN_VAIN = Duration.ofSeconds(5);
 
     private final JobResolver resolver;
     private final TableReservations reservations;
@@ -72,6 +73,7 @@ public class DryRuns {
         Runnable closeSource = connectors.keepSourceOpen(export, reader);
         try {
             Fault outage = null;
+            Duration waited = Duration.ZERO;
             for (var entry : TableReservations.targets(export, providers.find(export.provider()))
                     .entrySet()) {
                 long began = System.nanoTime();
@@ -90,16 +92,10 @@ public class DryRuns {
                                         result.outlook(),
                                         TableReservations.refusal(export, result.table(), rival)
                                                 .fault()));
-                // A destination that has kept one table waiting in vain would do so for each.
                 Fault refusal = result.refusal();
-                if (refusal != null
-                        && refusal.code() instanceof DestinationError
-                        && refusal.code().isRetryable()
-                        && System.nanoTime() - began > PATIENCE.toNanos() / 2) {
-                    outage = new Fault(
-                            refusal.code(),
-                            "Not checked, because of table %s: %s"
-                                    .formatted(entry.getValue().table(), refusal.message()));
+                if (outage == null && refusal != null && refusal.code() instanceof DestinationError && refusal.code().isRetryable()) {
+                    waited = waited.plusNanos(System.nanoTime() - began);
+                    outage = waited.compareTo(IN_VAIN) > 0 ? notChecked(result.table(), refusal) : null;
                 }
             }
         } finally {
@@ -112,6 +108,10 @@ public class DryRuns {
                 Calls.expected(results.stream()
                         .flatMap(result -> Stream.ofNullable(result.outlook()))
                         .flatMap(outlook -> outlook.export().estimatedCalls().stream())));
+    }
+
+    private static Fault notChecked(TablePlan culprit, Fault cause) {
+        return new Fault(cause.code(), "Not checked, because of table %s: %s".formatted(culprit.table(), cause.message()));
     }
 
     /** Said once for the event tables that share a read, by the one that reads the most. */
@@ -148,14 +148,9 @@ public class DryRuns {
 
     private Result rehearse(Descriptor export, TablePlan table, Object reader) {
         try (Connectors.Pair pair = connectors.open(export, table, reader, JobKind.EXPORT)) {
-            if (!pair.destination().traits().billedWhileAwake() && !Deadline.finishes(PATIENCE, pair.to()::ledger)) {
-                throw new BlockferryException(
-                        DestinationError.DESTINATION_UNREACHABLE,
-                        "The destination did not answer about table %s within %d s. Look for locks on it, and check the server and the network."
-                                .formatted(table.targetName(), PATIENCE.toSeconds()));
-            }
-            TransitionPlan outlook = export.export(engine, null, table, pair, Duration.ZERO, () -> false)
-                    .dryRun();
+            ManagedExport rehearsal = export.export(engine, null, table, pair, Duration.ZERO, () -> false);
+            Patience.STANDARD.requireAnswer(rehearsal.context(), table.targetName());
+            TransitionPlan outlook = rehearsal.dryRun();
             return new Result(table, outlook, outlook.refusal().orElse(null));
         } catch (BlockferryException e) {
             return new Result(table, null, e.fault());
