@@ -4316,6 +4316,18 @@ components:
           type: string
           description: The server's release.
           example: 0.1.0
+    SkippedBlocks:
+      required:
+      - end_block
+      - start_block
+      type: object
+      properties:
+        start_block:
+          type: integer
+          format: int64
+        end_block:
+          type: integer
+          format: int64
     SourceKind:
       type: string
       enum:
@@ -4336,6 +4348,7 @@ components:
       required:
       - ddl
       - notes
+      - starts_earlier
       - state_ddl
       - target_name
       - would_drop
@@ -4388,6 +4401,16 @@ components:
             \ Dropping them requires allow_shrink."
           items:
             $ref: "#/components/schemas/DroppedBlocks"
+        skipped_blocks:
+          description: "Blocks from start_block on that lie before the table's first,\
+            \ and so are not exported."
+          nullable: true
+          allOf:
+          - $ref: "#/components/schemas/SkippedBlocks"
+        starts_earlier:
+          type: boolean
+          description: "Whether the table continues from its position, though start_block\
+            \ lies beyond it."
         notes:
           type: array
           description: "Warnings, such as an option that would be ignored."

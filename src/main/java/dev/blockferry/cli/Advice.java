@@ -28,7 +28,7 @@ final class Advice {
             ^(?=source\\.location)# lacks\\b
             ^# and # apply only
             ^# \\d+ is (?:past # \\d+|ignored)
-            ^# (?="[^"]*" names no block)
+            ^# (?="[^"]*" names no block|counts from the head)
             ^# needs AWS credentials, so leave out #
             ^(?=where|types)#(?= names the column | has "| cannot filter )
             table of logs in #\\.$

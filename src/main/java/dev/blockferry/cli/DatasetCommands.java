@@ -36,7 +36,7 @@ final class DatasetCommands {
         lines.addAll(describe(preview.contents()));
         for (PreviewedTable table : preview.tables()) {
             String blocks = table.firstBlock() == null
-                    ? "no blocks"
+                    ? "no blocks seen"
                     : "blocks " + table.firstBlock() + " to " + table.lastBlock();
             lines.addAll(List.of("", table.name() + ": " + blocks));
             table.columns().forEach(column -> lines.add("  " + column.name() + " " + column.type()));

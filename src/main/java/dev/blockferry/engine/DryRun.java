@@ -66,7 +66,8 @@ public record DryRun(
                 BlockRange.of(Math.max(first, chain.blocks().first()), planner.target(chain));
         // Before the size, which its samples improve.
         Optional<CallEstimate> calls = blocks.flatMap(range -> chain.estimatedCalls(range, RowFilter.ALL));
-        IgnoredStart ignored = ledger.map(recorded -> IgnoredStart.of(planner.spec(), recorded, first)).orElse(IgnoredStart.NONE);
+        IgnoredStart ignored = ledger.map(recorded -> IgnoredStart.of(planner.spec(), recorded, first))
+                .orElse(IgnoredStart.NONE);
         return new DryRun(
                 ddl,
                 positionOf(ledger),
@@ -91,7 +92,8 @@ public record DryRun(
                 Stream.concat(notes.stream(), more.stream()).toList());
     }
 
-    private static List<String> ignoredBounds(ExportSpec.Bounds bounds, IgnoredStart ignored, Ledger ledger, long next) {
+    private static List<String> ignoredBounds(
+            ExportSpec.Bounds bounds, IgnoredStart ignored, Ledger ledger, long next) {
         List<String> notes = new ArrayList<>();
         long position = ledger.position().block();
         long floor = ledger.origin().floor();

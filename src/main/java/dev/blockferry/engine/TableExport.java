@@ -1,6 +1,5 @@
 package dev.blockferry.engine;
 
-import dev.blockferry.source.Snapshot;
 import dev.blockferry.destination.DestinationError;
 import dev.blockferry.destination.Layout;
 import dev.blockferry.destination.Ledger;
@@ -9,6 +8,7 @@ import dev.blockferry.error.BlockferryException;
 import dev.blockferry.error.ErrorCode;
 import dev.blockferry.error.Fault;
 import dev.blockferry.source.Chain;
+import dev.blockferry.source.Snapshot;
 import dev.blockferry.source.SourceError;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -154,7 +154,8 @@ public final class TableExport implements AutoCloseable {
             LedgerCompatibility.checkRepaired(recorded.orElseThrow());
             return new Step.Completed();
         }
-        status.updateAndGet(seen -> seen.in(recorded.isPresent() ? TableState.SOURCE_BEHIND : TableState.FOLLOWING, empty.obstacle()));
+        status.updateAndGet(seen ->
+                seen.in(recorded.isPresent() ? TableState.SOURCE_BEHIND : TableState.FOLLOWING, empty.obstacle()));
         return new Step.Wait(context.source().pollInterval());
     }
 

@@ -1,5 +1,6 @@
 package dev.blockferry.source;
 
+import dev.blockferry.error.Fault;
 import dev.blockferry.rows.BlockRange;
 import dev.blockferry.rows.RowFilter;
 import dev.blockferry.rows.RowStream;
@@ -44,6 +45,11 @@ public non-sealed interface Chain extends Snapshot {
 
     /** A block before which the chain has no rows, exact where the source has statistics. Empty if it has no rows. */
     OptionalLong firstBlockWithRows();
+
+    @Override
+    default Optional<Fault> obstacle() {
+        return Optional.empty();
+    }
 
     /**
      * False where blocks are only taken to have no rows because no file has any, so that a lost file looks the same.

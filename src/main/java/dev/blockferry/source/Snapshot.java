@@ -8,9 +8,7 @@ public sealed interface Snapshot permits Snapshot.Empty, Chain {
     Snapshot EMPTY = new Empty(Optional.empty());
 
     /** What hides later data that the source already has, such as a missing file. Shown while the export waits. */
-    default Optional<Fault> obstacle() {
-        return Optional.empty();
-    }
+    Optional<Fault> obstacle();
 
     /** The table covers no block yet, so not even its schema is known. */
     record Empty(Optional<Fault> obstacle) implements Snapshot {}

@@ -159,7 +159,8 @@ class ProblemsTest {
                          "tables": {"events": {"network": "testnet", "schema": {"arrow": {"fields": []}}}}}""")
                 .run("dataset register {} - --location {}", "acme/" + export.name() + "@2.0.0", export.source())
                 .ok();
-        long job = export.put("on_version_change", onVersionChange).get("job_id").asLong();
+        long job =
+                export.put("on_version_change", onVersionChange).get("job_id").asLong();
 
         assertThat(await(export, "SOURCE_GAP").get("message").asString()).contains("begins at block 10");
         shell.run("job wait {} --timeout 1", job).exits(Exit.TIMED_OUT);
@@ -200,7 +201,8 @@ class ProblemsTest {
 
             assertThat(solo.post("/jobs/dry-run", export.body()).ok().findValuesAsString("error_message"))
                     .satisfiesExactly(
-                            first -> assertThat(first).startsWith("The destination did not answer about table a within 10 s"),
+                            first -> assertThat(first)
+                                    .startsWith("The destination did not answer about table a within 10 s"),
                             second -> assertThat(second).startsWith("Not checked, because of table a: The"),
                             third -> assertThat(third).startsWith("Not checked, because of table a: The"));
         }

@@ -52,7 +52,9 @@ public record DryRunReport(
                             "Blocks whose rows a rebuild would drop, up to about 100 ranges. Dropping them requires allow_shrink.")
             List<DroppedBlocks> wouldDrop,
 
-            @Schema(description = "Blocks from start_block on that lie before the table's first, and so are not exported.")
+            @Schema(
+                    description =
+                            "Blocks from start_block on that lie before the table's first, and so are not exported.")
             @Nullable
             SkippedBlocks skippedBlocks,
 
@@ -118,7 +120,10 @@ public record DryRunReport(
                         .map(loss -> new DroppedBlocks(
                                 loss.blocks().first(), loss.blocks().last(), loss.cause()))
                         .toList(),
-                export.ignoredStart().skipped().map(blocks -> new SkippedBlocks(blocks.first(), blocks.last())).orElse(null),
+                export.ignoredStart()
+                        .skipped()
+                        .map(blocks -> new SkippedBlocks(blocks.first(), blocks.last()))
+                        .orElse(null),
                 export.ignoredStart().isAhead(),
                 export.notes(),
                 error);

@@ -1,6 +1,5 @@
 package dev.blockferry.control.catalog;
 
-import dev.blockferry.source.Snapshot;
 import dev.blockferry.destination.Ledger;
 import dev.blockferry.engine.Columns;
 import dev.blockferry.error.BlockferryException;
@@ -8,6 +7,7 @@ import dev.blockferry.error.Fault;
 import dev.blockferry.rows.BlockRange;
 import dev.blockferry.source.Chain;
 import dev.blockferry.source.ReadGroup;
+import dev.blockferry.source.Snapshot;
 import dev.blockferry.source.Source;
 import dev.blockferry.source.SourceError;
 import dev.blockferry.source.SourceTable;

@@ -1,9 +1,9 @@
 package dev.blockferry.control.job;
 
-import dev.blockferry.engine.transition.ManagedExport;
 import dev.blockferry.control.catalog.Providers;
 import dev.blockferry.destination.DestinationError;
 import dev.blockferry.engine.Engine;
+import dev.blockferry.engine.transition.ManagedExport;
 import dev.blockferry.engine.transition.TransitionPlan;
 import dev.blockferry.error.BlockferryException;
 import dev.blockferry.error.Fault;
@@ -93,7 +93,10 @@ public class DryRuns {
                                         TableReservations.refusal(export, result.table(), rival)
                                                 .fault()));
                 Fault refusal = result.refusal();
-                if (outage == null && refusal != null && refusal.code() instanceof DestinationError && refusal.code().isRetryable()) {
+                if (outage == null
+                        && refusal != null
+                        && refusal.code() instanceof DestinationError
+                        && refusal.code().isRetryable()) {
                     waited = waited.plusNanos(System.nanoTime() - began);
                     outage = waited.compareTo(IN_VAIN) > 0 ? notChecked(result.table(), refusal) : null;
                 }
@@ -111,7 +114,8 @@ public class DryRuns {
     }
 
     private static Fault notChecked(TablePlan culprit, Fault cause) {
-        return new Fault(cause.code(), "Not checked, because of table %s: %s".formatted(culprit.table(), cause.message()));
+        return new Fault(
+                cause.code(), "Not checked, because of table %s: %s".formatted(culprit.table(), cause.message()));
     }
 
     /** Said once for the event tables that share a read, by the one that reads the most. */

@@ -1,6 +1,5 @@
 package dev.blockferry.control.job;
 
-import java.util.function.Consumer;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
@@ -24,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -217,11 +217,13 @@ class JobResolver {
 
         /** The end of a chain that a gap or a damaged file cuts short is not the head that an end block counts from. */
         void requireWholeHeads() {
-            seen.forEach((table, chain) -> chain.filter(_ -> needed).flatMap(Chain::obstacle).ifPresent(fault -> {
-                throw JobError.END_BLOCK_UNRESOLVED.because(
-                        "end_block counts from the head of table %s, which is hidden. Mend the source, or give a block number. %s: %s"
-                                .formatted(table, fault.code().name(), fault.message()));
-            }));
+            seen.forEach((table, chain) -> chain.filter(_ -> needed)
+                    .flatMap(Chain::obstacle)
+                    .ifPresent(fault -> {
+                        throw JobError.END_BLOCK_UNRESOLVED.because(
+                                "end_block counts from the head of table %s, which is hidden. Mend the source, or give a block number. %s: %s"
+                                        .formatted(table, fault.code().name(), fault.message()));
+                    }));
         }
 
         @Override

@@ -1,7 +1,5 @@
 package dev.blockferry.control.job;
 
-import java.util.stream.Stream;
-import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
 
 import dev.blockferry.control.catalog.CatalogError;
@@ -12,8 +10,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -136,9 +136,11 @@ public class NamedExports {
             return Optional.of(new Outcome(seen, false));
         }
         Descriptor export = asBefore(seen, bodies.apply(seen.body()));
-        return change(name, old -> old.updatedAt().equals(seen.updatedAt())
-                ? Optional.of(new Outcome(handOver(name, old.body(), Optional.of(old), export, actor), true))
-                : Optional.empty());
+        return change(
+                name,
+                old -> old.updatedAt().equals(seen.updatedAt())
+                        ? Optional.of(new Outcome(handOver(name, old.body(), Optional.of(old), export, actor), true))
+                        : Optional.empty());
     }
 
     /** An attempt does its slow work before it takes the export's lock, so another request can come between. */

@@ -1,6 +1,5 @@
 package dev.blockferry.control.problem;
 
-import dev.blockferry.engine.ExportSpec;
 import dev.blockferry.control.job.ExportOptions;
 import dev.blockferry.control.job.Job;
 import dev.blockferry.control.job.JobKind;
@@ -9,6 +8,7 @@ import dev.blockferry.control.job.Progress;
 import dev.blockferry.control.job.TableRun;
 import dev.blockferry.destination.DestinationError;
 import dev.blockferry.engine.ExportError;
+import dev.blockferry.engine.ExportSpec;
 import dev.blockferry.engine.TableState;
 import java.time.Duration;
 import java.time.Instant;
@@ -190,7 +190,11 @@ final class Symptoms {
     private static Duration plannedWait(ExportOptions options) {
         long interval = Objects.requireNonNullElse(options.commitIntervalSecs(), LONGEST_DEFAULT_COMMIT_INTERVAL_SECS);
         long heartbeat = Objects.requireNonNullElse(options.stateHeartbeatSecs(), interval);
-        return new ExportSpec.Pace(Duration.ofSeconds(heartbeat), Duration.ofSeconds(interval), options.maxStreams(), options.maxRowsPerSecond())
+        return new ExportSpec.Pace(
+                        Duration.ofSeconds(heartbeat),
+                        Duration.ofSeconds(interval),
+                        options.maxStreams(),
+                        options.maxRowsPerSecond())
                 .plannedWait(options.reorgPolicy());
     }
 

@@ -1,6 +1,5 @@
 package dev.blockferry.control.worker;
 
-import java.time.Duration;
 import dev.blockferry.boot.Role;
 import dev.blockferry.boot.WorkerSettings;
 import dev.blockferry.control.job.Baseline;
@@ -21,6 +20,7 @@ import dev.blockferry.engine.transition.Siblings;
 import dev.blockferry.engine.verify.Operation;
 import dev.blockferry.engine.verify.Report;
 import dev.blockferry.engine.verify.Scope;
+import java.time.Duration;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -101,7 +101,10 @@ class WorkFactory {
                 case RESET -> operating(lease, pair, Operation.reset(table, job.identity()));
                 case UNKNOWN -> throw new IllegalArgumentException("not runnable: " + job.label());
             };
-            return new Opened(work, engine.retries(table), table.spec().pace().plannedWait(table.spec().policy()));
+            return new Opened(
+                    work,
+                    engine.retries(table),
+                    table.spec().pace().plannedWait(table.spec().policy()));
         } catch (RuntimeException e) {
             pair.close();
             throw e;

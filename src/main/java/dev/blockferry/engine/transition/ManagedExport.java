@@ -1,7 +1,5 @@
 package dev.blockferry.engine.transition;
 
-import dev.blockferry.error.Fault;
-import dev.blockferry.source.Snapshot;
 import com.google.common.base.Suppliers;
 import dev.blockferry.destination.Destination;
 import dev.blockferry.destination.DestinationError;
@@ -25,7 +23,9 @@ import dev.blockferry.engine.transition.Transition.OnVersionChange;
 import dev.blockferry.engine.verify.TableAndSource;
 import dev.blockferry.error.BlockferryException;
 import dev.blockferry.error.ErrorCode;
+import dev.blockferry.error.Fault;
 import dev.blockferry.source.Chain;
+import dev.blockferry.source.Snapshot;
 import dev.blockferry.source.SourceTable;
 import java.util.Optional;
 import java.util.Set;

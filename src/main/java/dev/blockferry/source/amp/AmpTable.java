@@ -1,6 +1,5 @@
 package dev.blockferry.source.amp;
 
-import java.util.Optional;
 import dev.blockferry.error.BlockferryException;
 import dev.blockferry.error.Fault;
 import dev.blockferry.io.parquet.FooterLoader;
@@ -15,6 +14,7 @@ import dev.blockferry.source.SourceTable;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -139,7 +139,9 @@ final class AmpTable implements SourceTable, FooterLoader.Table<AmpTable.Reading
         Links links = usable.links();
         unusable = links.isEmpty() ? usable.obstacle() : null;
         if (links.isEmpty() || startsLate(links.getFirst().segment())) {
-            snapshot = links.isEmpty() ? Snapshot.EMPTY : new Snapshot.Empty(Optional.of(lateStart(links.getFirst().segment())));
+            snapshot = links.isEmpty()
+                    ? Snapshot.EMPTY
+                    : new Snapshot.Empty(Optional.of(lateStart(links.getFirst().segment())));
             headName = null;
             hasGap = !links.isEmpty();
             return;
@@ -164,8 +166,10 @@ final class AmpTable implements SourceTable, FooterLoader.Table<AmpTable.Reading
     private Fault lateStart(Segment first) {
         return new Fault(
                 SourceError.SOURCE_GAP,
-                "The chain in " + location() + " begins at block " + first.start() + ", but the manifest starts at block "
-                        + startBlock.orElseThrow() + ". Amp fills such a gap during a backfill; if it lasts, restore the"
+                "The chain in " + location() + " begins at block " + first.start()
+                        + ", but the manifest starts at block "
+                        + startBlock.orElseThrow()
+                        + ". Amp fills such a gap during a backfill; if it lasts, restore the"
                         + " missing file. If old files were pruned, register a version without the manifest.");
     }
 

@@ -1,13 +1,13 @@
 package dev.blockferry.control.worker;
 
-import java.nio.file.Files;
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.blockferry.control.job.Export;
 import dev.blockferry.demo.SyntheticTable;
 import dev.blockferry.testing.Reply;
 import dev.blockferry.testing.TestPostgres;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;

@@ -1,6 +1,5 @@
 package dev.blockferry.control.worker;
 
-import java.util.function.IntFunction;
 import static dev.blockferry.control.job.Export.EVENTS;
 import static dev.blockferry.control.job.Export.ROWS_PER_BLOCK;
 import static dev.blockferry.control.job.Export.fields;
@@ -19,6 +18,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -148,7 +148,8 @@ class WorkerTest extends SoloTestBase {
         export.awaitPosition(5);
 
         assertThat(solo.get("/metrics").text())
-                .contains("blockferry_table_planned_wait_seconds{export=\"\",job_id=\"%d\",table=\"events\"} 4200".formatted(job));
+                .contains("blockferry_table_planned_wait_seconds{export=\"\",job_id=\"%d\",table=\"events\"} 4200"
+                        .formatted(job));
         export.stop();
     }
 
@@ -156,7 +157,9 @@ class WorkerTest extends SoloTestBase {
     void aDryRunSaysHowATablesPositionOverridesTheStartBlock() {
         export.chain().extend(50);
         export.complete("start_block", 20, "end_block", 29);
-        IntFunction<JsonNode> from = start -> solo.post("/jobs/dry-run", export.body("start_block", start)).ok().at("/tables/events");
+        IntFunction<JsonNode> from = start -> solo.post("/jobs/dry-run", export.body("start_block", start))
+                .ok()
+                .at("/tables/events");
 
         assertThat(from.apply(5).get("skipped_blocks")).hasToString("{\"start_block\":5,\"end_block\":19}");
         assertThat(from.apply(20).hasNonNull("skipped_blocks")).isFalse();

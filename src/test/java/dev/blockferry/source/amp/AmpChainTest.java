@@ -143,7 +143,8 @@ class AmpChainTest extends AmpFolder {
         write(range(NETWORK, 10, 19));
         SourceTable table = open(OptionalLong.of(0));
         assertThat(table.snapshot()).isInstanceOf(Snapshot.Empty.class);
-        assertThat(table.snapshot().obstacle().orElseThrow().message()).contains("begins at block 10", "starts at block 0");
+        assertThat(table.snapshot().obstacle().orElseThrow().message())
+                .contains("begins at block 10", "starts at block 0");
 
         write(range(NETWORK, 0, 9));
         assertThat(chain(table).blocks()).isEqualTo(new BlockRange(0, 19));
