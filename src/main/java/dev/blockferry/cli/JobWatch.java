@@ -126,11 +126,12 @@ final class JobWatch {
         boolean catchingUp = table.state() == TableState.CATCHING_UP;
         boolean done = table.state() == TableState.COMPLETED
                 || (following && table.error() == null && table.endBlock() == null && behind(table) == 0);
+        boolean emptied = table.resetByOperation() != null;
         Long goal = table.endBlock() == null ? table.sourceHead() : table.endBlock();
         return new Frame.Row(
                 name,
-                Text.name(table.state()),
-                done ? 1 : Frame.fraction(table.startBlock(), table.currentBlock(), goal),
+                emptied ? "EMPTIED" : Text.name(table.state()),
+                done && !emptied ? 1 : Frame.fraction(table.startBlock(), table.currentBlock(), goal),
                 List.of(
                         Text.of(table.currentBlock()),
                         Text.count(table.blocksBehind()),
@@ -166,6 +167,12 @@ final class JobWatch {
         if (reorg != null) {
             notes.add("reorg " + table.reorgs() + " at block " + reorg.forkBlock() + ", depth " + reorg.depth()
                     + ", rows retired " + reorg.rowsRetired());
+        }
+        if (table.rowsRetired() > 0) {
+            notes.add("rows retired by all reorgs: " + table.rowsRetired());
+        }
+        if (table.resetByOperation() != null) {
+            notes.add("emptied by reset " + table.resetByOperation());
         }
         if (table.nulCharactersReplaced() > 0) {
             notes.add("NUL characters stored as U+FFFD: " + table.nulCharactersReplaced());

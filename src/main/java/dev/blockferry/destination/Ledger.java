@@ -1,5 +1,7 @@
 package dev.blockferry.destination;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.blockferry.error.BlockferryException;
 import dev.blockferry.source.Checkpoint;
 import java.util.List;
@@ -134,6 +136,13 @@ public record Ledger(
         return new Ledger(origin, checkpoints, horizon, highestWritten, changed, notes, marks);
     }
 
+    /** As a commit stores it. Only the commit learns how many rows its correction retires. */
+    public Ledger afterRetiring(Correction correction, long rows) {
+        return correction instanceof Correction.Reorg
+                ? withTotals(new Totals(totals.rows, totals.reorgs, totals.retiredRows + rows, totals.losses))
+                : this;
+    }
+
     /**
      * What is exported, and from where.
      *
@@ -177,8 +186,16 @@ public record Ledger(
 
     public record Column(String name, String type) {}
 
-    /** Since the table was fresh. */
-    public record Totals(long rows, long reorgs, Losses losses) {
-        public static final Totals ZERO = new Totals(0, 0, Losses.NONE);
+    /**
+     * Since the table was fresh.
+     *
+     * @param retiredRows by reorgs; a release that did not count them stores none, so they then count from 0
+     */
+    public record Totals(
+            long rows,
+            long reorgs,
+            @JsonSetter(nulls = Nulls.AS_EMPTY) long retiredRows,
+            Losses losses) {
+        public static final Totals ZERO = new Totals(0, 0, 0, Losses.NONE);
     }
 }

@@ -17,7 +17,8 @@ public interface Load extends AutoCloseable {
     /**
      * In one transaction, and only if the writer's token and sequence number are the recorded ones: applies the
      * correction, adds the rows, stores the ledger, the digests and the files, and drops all digests below the ledger's
-     * horizon except the highest of them. Reports failure in the outcome instead of throwing.
+     * horizon except the highest of them. The ledger is stored {@link Ledger#afterRetiring}. Reports failure in the
+     * outcome instead of throwing.
      */
     Outcome commit(Ledger ledger, List<BlockDigest> digests, FileChanges files);
 

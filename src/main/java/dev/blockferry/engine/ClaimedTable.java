@@ -174,10 +174,8 @@ final class ClaimedTable implements AutoCloseable {
                         .isPositive();
         if (hold) {
             held = extended;
-        } else {
-            commit(microbatch, ledger, loaded);
         }
-        base = ledger;
+        base = hold ? ledger : commit(microbatch, ledger, loaded);
         pipeline.closeOldest();
         return new Finished(plan, loaded, !hold);
     }
@@ -186,17 +184,20 @@ final class ClaimedTable implements AutoCloseable {
         return pipeline.oldest().plan();
     }
 
-    private void commit(Pipeline.Microbatch microbatch, Ledger ledger, Loaded loaded) {
+    /** Returns the ledger as it was stored. */
+    private Ledger commit(Pipeline.Microbatch microbatch, Ledger ledger, Loaded loaded) {
         Instant start = engine.clock().instant();
         long rowsRetired = context.commit(microbatch.load(), ledger, loaded.digests(), fileChanges(microbatch.plan()));
         outdatedFiles = Optional.empty();
-        recorded = Optional.of(ledger);
+        Ledger stored = ledger.afterRetiring(microbatch.plan().correction(), rowsRetired);
+        recorded = Optional.of(stored);
         held = null;
         lastContact = engine.clock().instant();
         context.supervisor().committed(loaded, Duration.between(start, lastContact));
         if (microbatch.plan().correction() instanceof Correction.Reorg(long fork, long depth)) {
             context.supervisor().reorged(new LoggedReorg(fork, depth, rowsRetired, lastContact));
         }
+        return stored;
     }
 
     private FileChanges fileChanges(Plan plan) {

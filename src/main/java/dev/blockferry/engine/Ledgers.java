@@ -65,6 +65,7 @@ public final class Ledgers {
                 new Ledger.Totals(
                         totals.rows() + loaded.rows(),
                         totals.reorgs(),
+                        totals.retiredRows(),
                         totals.losses().plus(loaded.losses())),
                 ledger.notes().withCopies(loaded.mostCopies()),
                 ledger.marks());

@@ -70,7 +70,8 @@ public record Reconciler(TargetTable target, long maxReorgDepth) {
         }
         Ledger.Totals totals = rewound.totals();
         return new Resume(
-                rewound.withTotals(new Ledger.Totals(totals.rows(), totals.reorgs() + 1, totals.losses())),
+                rewound.withTotals(
+                        new Ledger.Totals(totals.rows(), totals.reorgs() + 1, totals.retiredRows(), totals.losses())),
                 new Correction.Reorg(fork, oldPosition - fork + 1),
                 basis.files());
     }

@@ -99,7 +99,7 @@ public abstract class CommitContract extends DestinationScenario<DestinationFixt
     void aCommitWhoseReplyIsLostIsSettledByTheNextClaim() {
         assertThat(commitThrough(warehouse::loseNextCommitReply)).isNotInstanceOf(Outcome.Rejected.class);
         try (Writer writer = table.claim(REPLACE)) {
-            assertThat(writer.ledger()).contains(ledger(3));
+            assertThat(writer.ledger()).contains(ledger(3).afterRetiring(new Correction.Reorg(2, 2), 1));
         }
         assertThat(contents()).isEqualTo("1a 2b 3b");
         assertThat(table.reorgs(0)).hasSize(1);
@@ -133,7 +133,7 @@ public abstract class CommitContract extends DestinationScenario<DestinationFixt
             assertThat(load.commit(ledger(4), digests(2, 4))).isNotInstanceOf(Outcome.Committed.class);
         }
         assertThat(contents()).isEqualTo("1a 2b 3b");
-        assertThat(table.ledger()).contains(ledger(3));
+        assertThat(table.ledger()).contains(ledger(3).afterRetiring(new Correction.Reorg(2, 2), 2));
     }
 
     @Test
@@ -214,6 +214,9 @@ public abstract class CommitContract extends DestinationScenario<DestinationFixt
                 .extracting(reorg -> List.of(reorg.forkBlock(), reorg.depth(), reorg.rowsRetired()))
                 .containsExactly(List.of(3L, 3L, 3L), List.of(4L, 1L, 1L));
         assertThat(table.reorgs(1)).extracting(LoggedReorg::forkBlock).containsExactly(4L);
+        assertThat(table.ledger().orElseThrow().totals().retiredRows())
+                .as("by the last commit, whose ledger had none")
+                .isEqualTo(1);
     }
 
     @Test

@@ -74,7 +74,7 @@ public abstract class DestinationScenario<F extends DestinationFixture> {
                 List.of(new Checkpoint(position, Map.of("mainnet", position), "token '\"\\é " + position)),
                 horizon,
                 position,
-                new Ledger.Totals(Math.max(position, 0), 0, Losses.NONE),
+                new Ledger.Totals(Math.max(position, 0), 0, 0, Losses.NONE),
                 AuditNotes.NONE);
     }
 

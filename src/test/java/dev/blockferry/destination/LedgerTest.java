@@ -33,7 +33,7 @@ class LedgerTest {
                         List.of(new Checkpoint(9, Map.of("mainNet", 9L), "t")),
                         -4,
                         8,
-                        new Ledger.Totals(5, 6, new Losses(7, 8, 0)),
+                        new Ledger.Totals(5, 6, 0, new Losses(7, 8, 0)),
                         AuditNotes.unknownThrough(8)))
                 .isEqualTo(Ledger.fromJson(ledger.toJson()));
     }

@@ -2,6 +2,7 @@ package dev.blockferry.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.blockferry.destination.LoggedReorg;
 import dev.blockferry.destination.ReorgPolicy;
 import dev.blockferry.engine.ExportError;
 import dev.blockferry.engine.Step;
@@ -161,6 +162,10 @@ final class History {
         assertThat(model.chain()).isEqualTo(source.history().subList(0, (int) rig.position() + 1));
         assertThat(rig.warehouse.table().reorgs(0))
                 .hasSize((int) rig.ledger().totals().reorgs());
+        assertThat(rig.warehouse.table().reorgs(0).stream()
+                        .mapToLong(LoggedReorg::rowsRetired)
+                        .sum())
+                .isEqualTo(rig.ledger().totals().retiredRows());
         assertThat(rig.ledger().checkpoints()).hasSizeLessThan(16);
 
         Operation last = newVerify();

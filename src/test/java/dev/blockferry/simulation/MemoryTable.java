@@ -383,7 +383,8 @@ public final class MemoryTable implements TargetTable {
                     };
                     changes.removed().forEach(files::remove);
                     changes.added().forEach(file -> files.put(file.id(), file));
-                    ledger = Optional.of(Ledger.fromJson(next.toJson()));
+                    ledger = Optional.of(Ledger.fromJson(
+                            next.afterRetiring(correction, retired).toJson()));
                     mySequence = ++sequence;
                     return new Outcome.Committed(retired);
                 }

@@ -48,6 +48,9 @@ public record JobProgress(
             @Schema(description = "By this job.", example = "50")
             long rowsWritten,
 
+            @Schema(description = "Deleted or flagged by this job's reorgs, whichever job wrote them.")
+            long rowsRetired,
+
             @Schema(description = "Over the last ten seconds.")
             double rowsPerSecond,
 
@@ -85,6 +88,12 @@ public record JobProgress(
             @Schema(description = "Set while one step has been under way for more than ten seconds.") @Nullable
             Instant busySince,
 
+            @Schema(
+                    description =
+                            "The reset that has since emptied the table. It then has no position, counts or errors.")
+            @Nullable
+            Long resetByOperation,
+
             @Nullable String workerId,
             @Nullable Rebuild rebuild,
 
@@ -94,18 +103,22 @@ public record JobProgress(
             @Schema(description = Wire.LOWERED_CHECKS) @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable
             List<String> loweredChecks) {}
 
-    static JobProgress of(Job job, List<TableRun> runs) {
+    static JobProgress of(Job job, List<TableRun> runs, Map<String, Long> resets) {
         return new JobProgress(
                 job.id(),
                 job.status(),
-                Wire.byTable(runs, run -> run.plan().table(), JobProgress::table),
+                Wire.byTable(
+                        runs,
+                        run -> run.plan().table(),
+                        run -> table(run, resets.get(run.plan().table()))),
                 Wire.calls(runs));
     }
 
-    private static TableProgress table(TableRun run) {
-        Progress.Position position = run.progress().position();
-        Progress.Output output = run.progress().output();
-        Progress.Trouble trouble = run.progress().trouble();
+    private static TableProgress table(TableRun run, @Nullable Long reset) {
+        Progress progress = reset == null ? run.progress() : run.progress().emptied();
+        Progress.Position position = progress.position();
+        Progress.Output output = progress.output();
+        Progress.Trouble trouble = progress.trouble();
         return new TableProgress(
                 run.state(),
                 run.plan().targetName(),
@@ -116,6 +129,7 @@ public record JobProgress(
                 position.blocksBehind(),
                 run.state().isActive() ? secondsBehind(position) : null,
                 output.rows(),
+                output.retiredRows(),
                 output.rowsPerSecond(),
                 output.blocksPerSecond(),
                 output.losses().nulCharacters(),
@@ -123,17 +137,18 @@ public record JobProgress(
                 output.losses().decodeErrors(),
                 output.reorgs(),
                 Reorg.of(output.lastReorg()),
-                Wire.error(run),
+                reset == null ? Wire.error(run) : null,
                 Wire.error(trouble.lastError()),
                 trouble.lastErrorAt(),
                 trouble.nextRetryAt(),
                 position.sourceAdvancedAt(),
                 position.progressedAt(),
                 trouble.busySince(),
+                reset,
                 run.workerId(),
-                Rebuild.of(run.progress().rebuild()),
-                run.progress().usage().checks(),
-                run.progress().usage().lowered());
+                Rebuild.of(progress.rebuild()),
+                progress.usage().checks(),
+                progress.usage().lowered());
     }
 
     private static @Nullable Long secondsBehind(Progress.Position position) {

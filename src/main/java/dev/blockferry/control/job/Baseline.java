@@ -24,6 +24,7 @@ public record Baseline(int lineage, Ledger.Totals totals) {
         return new Ledger.Totals(
                 Math.max(0, now.rows() - totals.rows()),
                 Math.max(0, now.reorgs() - totals.reorgs()),
+                Math.max(0, now.retiredRows() - totals.retiredRows()),
                 now.losses().since(totals.losses()));
     }
 

@@ -21,7 +21,7 @@ public record Progress(
         SourceUsage usage) {
     public static final Progress NONE = new Progress(
             new Position(null, null, null, null, null, null, null),
-            new Output(0, Losses.NONE, 0, null, 0, 0),
+            new Output(0, Losses.NONE, 0, 0, null, 0, 0),
             new Trouble(null, null, null, null, null),
             null,
             SourceUsage.NONE);
@@ -48,6 +48,7 @@ public record Progress(
             long rows,
             Losses losses,
             long reorgs,
+            long retiredRows,
             @Nullable LoggedReorg lastReorg,
             double rowsPerSecond,
             double blocksPerSecond) {}
@@ -68,11 +69,16 @@ public record Progress(
         return new Progress(position, output, changed, rebuild, usage);
     }
 
+    /** What is left to say once a reset has emptied the table. */
+    public Progress emptied() {
+        return new Progress(NONE.position, NONE.output, NONE.trouble, null, usage);
+    }
+
     /** Without what holds only while a worker runs the table. */
     public Progress atRest() {
         return new Progress(
                 position,
-                new Output(output.rows, output.losses, output.reorgs, output.lastReorg, 0, 0),
+                new Output(output.rows, output.losses, output.reorgs, output.retiredRows, output.lastReorg, 0, 0),
                 new Trouble(trouble.error, trouble.lastError, trouble.lastErrorAt, null, null),
                 rebuild,
                 usage);

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -58,6 +59,17 @@ public class RunStore {
                 .param(jobId)
                 .query(RunStore::run)
                 .list();
+    }
+
+    /** By table, the first reset that emptied it after the job's run, through whichever job it was asked for. */
+    public Map<String, Long> resetsAfter(long jobId) {
+        return jdbc.sql("""
+                        SELECT own.table_name, min(later.job_id) FROM blockferry.table_run own
+                            JOIN blockferry.table_run later ON later.target = own.target AND later.id > own.id
+                            JOIN blockferry.job j ON j.id = later.job_id
+                        WHERE own.job_id = ? AND NOT own.active AND j.kind = 'RESET' AND later.state = 'COMPLETED'
+                        GROUP BY own.table_name""").param(jobId).query((row, _) -> Map.entry(row.getString(1), row.getLong(2))).list().stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     /** False if the table already has an active run with that access. Waits for a rival that has not committed. */

@@ -133,7 +133,8 @@ final class Tracker {
     private Progress.Output output(Observation seen, Instant now) {
         Progress.Output before = last.output();
         Ledger.Totals totals = Objects.requireNonNullElse(
-                seen.totals(), new Ledger.Totals(before.rows(), before.reorgs(), before.losses()));
+                seen.totals(),
+                new Ledger.Totals(before.rows(), before.reorgs(), before.retiredRows(), before.losses()));
         Long reached = reached(seen.currentBlock(), seen.startBlock());
         double rowRate = 0;
         double blockRate = 0;
@@ -147,7 +148,8 @@ final class Tracker {
             rowRate = rate(totals.rows() - first.rows, span);
             blockRate = rate(reached - first.block, span);
         }
-        return new Progress.Output(totals.rows(), totals.losses(), totals.reorgs(), lastReorg, rowRate, blockRate);
+        return new Progress.Output(
+                totals.rows(), totals.losses(), totals.reorgs(), totals.retiredRows(), lastReorg, rowRate, blockRate);
     }
 
     private Progress.Trouble trouble(Observation seen, Instant now) {

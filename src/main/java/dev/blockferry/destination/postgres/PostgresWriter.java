@@ -143,7 +143,7 @@ final class PostgresWriter implements Writer {
             try {
                 finish();
                 PostgresSession transaction = session();
-                Script script = commitScript(ledger, digests, files);
+                Script script = commitScript(ledger.afterRetiring(correction, rowsRetired), digests, files);
                 commitSent = true;
                 transaction.execute(script);
                 expected = expected.next();

@@ -186,7 +186,7 @@ final class SnowflakeWriter implements Writer {
                 case UNKNOWN -> SnowflakeBlocks.hasNewestRows(session, names);
             };
             new SnowflakeFileRecord(session, names).apply(sourceFiles);
-            SnowflakeFence.Row next = recorded.recording(ledger, hasRows);
+            SnowflakeFence.Row next = recorded.recording(ledger.afterRetiring(load.correction, rowsRetired), hasRows);
             Change.ofCommit(
                             load.correction,
                             load.files.rows() > 0,

@@ -126,7 +126,7 @@ class TableRecordTest {
     private static Progress progress(long block, long rows, String code) {
         return new Progress(
                 new Progress.Position(0L, block, 100L, 100 - block, null, null, null),
-                new Progress.Output(rows, Losses.NONE, 0, null, 0, 0),
+                new Progress.Output(rows, Losses.NONE, 0, 0, null, 0, 0),
                 new Progress.Trouble(code == null ? null : new Problem(code, "Why."), null, null, null, null),
                 null,
                 null);

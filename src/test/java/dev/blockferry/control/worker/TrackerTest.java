@@ -78,7 +78,7 @@ class TrackerTest {
 
     private Progress see(long second, long position, long head) {
         now = START.plusSeconds(second);
-        var totals = new Ledger.Totals(2 * position, 0, Losses.NONE);
+        var totals = new Ledger.Totals(2 * position, 0, 0, Losses.NONE);
         return tracker.read(new Observation(TableState.FOLLOWING, 0L, position, head, head, totals, null, null))
                 .progress();
     }

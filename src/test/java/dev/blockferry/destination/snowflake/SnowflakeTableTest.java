@@ -51,7 +51,7 @@ class SnowflakeTableTest extends OnTheDouble {
                     .rowsRetiredOrThrow();
         }
 
-        assertThat(table.ledger()).contains(Events.ledger(3, "b'\\"));
+        assertThat(table.ledger()).contains(Events.ledger(3, "b'\\").afterRetiring(new Correction.Reorg(3, 1), 1));
         assertThat(table.rows(layout).summarize(new BlockRange(0, 9))).hasSize(3);
         assertThat(site.query("SELECT \"FROM\", \"A\"\"B\" FROM $data.\"O'; DROP \"\"TABLE\\ %_LIVE\" ORDER BY 1"))
                 .containsExactly("a|null", "a|null", "b'\\|null");
