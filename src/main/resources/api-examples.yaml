@@ -138,6 +138,11 @@ planExport:
     version: 1.0.0
     provider: warehouse
     max_rows_per_second: 10000
+previewContracts:
+  a token's transfers:
+    contracts:
+      usdc:
+        abi: ["event Transfer(address indexed from, address indexed to, uint256 value)"]
 verifyJob:
   every table: {}
   a range of one table:

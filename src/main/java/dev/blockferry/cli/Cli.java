@@ -40,6 +40,7 @@ public final class Cli {
                 .addSubcommand(new ProviderCommands(session))
                 .addSubcommand(
                         new CommandLine(new DatasetCommands(session)).addSubcommand(new RegisterDataset(session)))
+                .addSubcommand(new ContractCommands(session))
                 .addSubcommand(jobCommands(session))
                 .addSubcommand(new OperationCommands(session))
                 .addSubcommand(new ProblemCommands(session))

@@ -8,6 +8,7 @@ import dev.blockferry.api.catalog.DatasetReplies.DatasetList;
 import dev.blockferry.api.catalog.DatasetReplies.DatasetVersionList;
 import dev.blockferry.api.catalog.DatasetReplies.Details;
 import dev.blockferry.api.catalog.ProviderTest;
+import dev.blockferry.api.job.ContractPreview;
 import dev.blockferry.api.job.DryRunReport;
 import dev.blockferry.api.job.ExportInfo;
 import dev.blockferry.api.job.ExportInfo.ExportChange;
@@ -93,6 +94,8 @@ record Endpoint<T>(String signature, Class<T> reply) {
     static final Endpoint<OperationInfo> GET_OPERATION = new Endpoint<>("GET /operations/{}", OperationInfo.class);
     static final Endpoint<JsonNode> STOP_OPERATION = untyped("PUT /operations/{}/stop");
 
+    static final Endpoint<ContractPreview> PREVIEW_CONTRACTS =
+            new Endpoint<>("POST /contracts/preview", ContractPreview.class);
     static final Endpoint<ProblemList> LIST_PROBLEMS = new Endpoint<>("GET /problems", ProblemList.class);
     static final Endpoint<JsonNode> DISMISS_PROBLEM = untyped("DELETE /problems/{}");
 

@@ -34,6 +34,8 @@ import org.springframework.security.web.util.matcher.RequestMatcher;
 class AccessRules {
     private static final RequestMatcher PLAN =
             PathPatternRequestMatcher.pathPattern(HttpMethod.POST, "/exports/{name}/plan");
+    private static final RequestMatcher PREVIEW =
+            PathPatternRequestMatcher.pathPattern(HttpMethod.POST, "/contracts/preview");
     private static final String BEARER = "Bearer ";
     private static final String CONTENT_SECURITY_POLICY = "default-src 'self'; img-src 'self' data:; object-src 'none';"
             + " base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
@@ -72,9 +74,9 @@ class AccessRules {
                 .build();
     }
 
-    /** A plan has a body, but writes nothing. */
+    /** A plan and a preview have a body, but write nothing. */
     private static boolean needsReadOnly(HttpServletRequest request) {
-        return onlyReads(request) || PLAN.matches(request);
+        return onlyReads(request) || PLAN.matches(request) || PREVIEW.matches(request);
     }
 
     static boolean onlyReads(HttpServletRequest request) {

@@ -15,7 +15,9 @@ import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.Valid;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.context.annotation.Profile;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -23,6 +25,7 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
@@ -73,11 +76,21 @@ class ExportController {
         "DATASET_NOT_FOUND",
         "TABLE_NOT_FOUND",
         "ACTIVE_JOB_CONFLICT",
-        "ADBC_TABLE_IN_USE"
+        "ADBC_TABLE_IN_USE",
+        "EXPORT_EXISTS"
     })
     ExportChange putExport(
-            @Parameter(example = EXAMPLE) @PathVariable String name, @Valid @RequestBody CreateJobRequest request) {
-        return ExportChange.of(exports.put(name, json.writeValueAsString(request), this::request, Actor.current()));
+            @Parameter(example = EXAMPLE) @PathVariable String name,
+            @Valid @RequestBody CreateJobRequest request,
+            @Parameter(description = "With *, only creates: an export of that name is left as it is.")
+                    @RequestHeader(name = HttpHeaders.IF_NONE_MATCH, required = false)
+                    @Nullable
+                    String ifNoneMatch) {
+        String body = json.writeValueAsString(request);
+        return ExportChange.of(
+                "*".equals(ifNoneMatch)
+                        ? exports.create(name, body, this::request, Actor.current())
+                        : exports.put(name, body, this::request, Actor.current()));
     }
 
     @PostMapping("/{name}/plan")

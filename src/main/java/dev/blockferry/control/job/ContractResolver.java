@@ -4,8 +4,6 @@ import static dev.blockferry.error.RequestError.INVALID_BODY;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.ListMultimap;
 import dev.blockferry.control.catalog.CatalogError;
 import dev.blockferry.source.derived.Contract;
 import dev.blockferry.source.derived.abi.Abi;
@@ -15,7 +13,6 @@ import dev.blockferry.source.derived.abi.AbiType;
 import dev.blockferry.source.derived.abi.EventDecoder;
 import dev.blockferry.source.derived.abi.EventNames;
 import dev.blockferry.source.derived.abi.EvmAddress;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -60,12 +57,17 @@ final class ContractResolver {
         return tables;
     }
 
-    private void add(String name, ContractRequest request) {
+    /** Where the contract stands in a request. */
+    static String place(String name) {
         if (!name.matches("[A-Za-z][A-Za-z0-9_-]{0,99}")) {
             throw INVALID_BODY.because(
                     "A key of contracts becomes part of table names, so it must be a letter and up to 99 letters, digits, _ and -.");
         }
-        String place = "contracts." + name;
+        return "contracts." + name;
+    }
+
+    private void add(String name, ContractRequest request) {
+        String place = place(name);
         if (request.addresses().size() > MOST_ADDRESSES) {
             throw INVALID_BODY.because("%s.addresses has more than %d entries. Name the factory that made them."
                     .formatted(place, MOST_ADDRESSES));
@@ -121,27 +123,15 @@ final class ContractResolver {
     }
 
     private static Set<AbiEvent> chosen(List<AbiEvent> abi, List<String> wanted, String place) {
-        ListMultimap<String, AbiEvent> spellings = ArrayListMultimap.create();
-        abi.forEach(event -> List.of(event.name(), event.signature(), event.declaration())
-                .forEach(spelling -> spellings.put(spelling, event)));
-        Set<AbiEvent> chosen = new LinkedHashSet<>();
-        for (String name : wanted.stream()
-                .map(text -> spellings.containsKey(text) ? text : text.replaceAll("\\s", ""))
-                .distinct()
-                .toList()) {
-            List<AbiEvent> found = spellings.get(name);
-            if (found.isEmpty()) {
-                throw INVALID_BODY.because("%s.events has %s, but the ABI's events are: %s."
-                        .formatted(
-                                place,
-                                Ascii.truncate(name, 100, "…"),
-                                abi.stream().limit(50).map(AbiEvent::signature).collect(joining(", "))));
-            }
-            chosen.addAll(found);
+        EventChoice choice = EventChoice.of(abi, wanted);
+        if (!choice.unknown().isEmpty()) {
+            throw INVALID_BODY.because("%s.events has %s, but the ABI's events are: %s."
+                    .formatted(
+                            place,
+                            Ascii.truncate(choice.unknown().getFirst(), 100, "…"),
+                            abi.stream().limit(50).map(AbiEvent::signature).collect(joining(", "))));
         }
-        if (wanted.isEmpty()) {
-            abi.stream().filter(event -> !event.anonymous()).forEach(chosen::add);
-        }
+        Set<AbiEvent> chosen = choice.events();
         if (chosen.isEmpty()) {
             throw INVALID_BODY.because(
                     place + ".abi has only anonymous events, which are decoded only if events names them.");

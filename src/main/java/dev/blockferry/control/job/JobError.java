@@ -25,7 +25,9 @@ public enum JobError implements Refusal {
     /** The stored job is of a later release, or damaged. */
     JOB_UNREADABLE(409),
     /** The provider no longer leads to the tables that the job wrote. */
-    PROVIDER_CHANGED(409);
+    PROVIDER_CHANGED(409),
+    /** The request was only to create an export. */
+    EXPORT_EXISTS(412);
 
     private final int status;
 

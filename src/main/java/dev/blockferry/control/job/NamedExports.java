@@ -70,6 +70,16 @@ public class NamedExports {
         return store.find(checked(name)).orElseThrow(() -> notFound(name));
     }
 
+    /** Never changes an export, also not one that another request creates meanwhile. */
+    public Outcome create(String name, String body, Bodies bodies, String actor) {
+        requireAbsent(store.find(checked(name)));
+        Descriptor export = resolver.plan(bodies.apply(body));
+        return requireNonNull(transaction.execute(_ -> {
+            requireAbsent(store.lock(name));
+            return new Outcome(handOver(name, body, Optional.empty(), export, actor), true);
+        }));
+    }
+
     /** A paused export stays paused, and takes the new request when it is resumed. */
     public Outcome put(String name, String body, Bodies bodies, String actor) {
         return untilUndisturbed(() -> tryPut(name, body, bodies, actor));
@@ -228,6 +238,14 @@ public class NamedExports {
         } catch (BlockferryException _) {
             // A body that this release cannot read can still be replaced.
             return false;
+        }
+    }
+
+    private static void requireAbsent(Optional<NamedExport> export) {
+        if (export.isPresent()) {
+            throw JobError.EXPORT_EXISTS.because(
+                    "There already is an export %s. Choose another name, or change that export."
+                            .formatted(export.get().name()));
         }
     }
 
