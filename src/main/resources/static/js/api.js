@@ -11,6 +11,33 @@ export const getSession = () => request('GET', 'session');
 /** @param {'active' | 'terminal'} status @param {number} limit @returns {Promise<Wire.JobList>} */
 export const listJobs = (status, limit) => request('GET', `jobs?status=${status}&limit=${limit}`);
 
+/** @param {string} name @param {number} limit @returns {Promise<Wire.JobList>} */
+export const listJobsOfExport = (name, limit) => request('GET', `jobs?status=all&limit=${limit}&export=${segment(name)}`);
+
+/** @returns {Promise<Wire.ExportList>} */
+export const listExports = () => request('GET', 'exports');
+
+/** @param {string} name @returns {Promise<Wire.Export>} */
+export const getExport = (name) => request('GET', `exports/${segment(name)}`);
+
+/** @param {string} name @param {Wire.CreateJobRequest} job @param {{onlyCreate: boolean}} how @returns {Promise<Wire.ExportChange>} */
+export const putExport = (name, job, { onlyCreate }) => request('PUT', `exports/${segment(name)}`, job, onlyCreate ? { 'If-None-Match': '*' } : {});
+
+/** @param {string} name @param {Wire.CreateJobRequest} job @returns {Promise<Wire.ExportPlan>} */
+export const planExport = (name, job) => request('POST', `exports/${segment(name)}/plan`, job);
+
+/** @param {string} name @returns {Promise<Wire.ExportChange>} */
+export const pauseExport = (name) => request('POST', `exports/${segment(name)}/pause`);
+
+/** @param {string} name @returns {Promise<Wire.ExportChange>} */
+export const resumeExport = (name) => request('POST', `exports/${segment(name)}/resume`);
+
+/** @param {string} name @returns {Promise<void>} */
+export const deleteExport = (name) => request('DELETE', `exports/${segment(name)}`);
+
+/** @param {Record<string, Wire.Contract>} contracts @returns {Promise<Wire.ContractPreview>} */
+export const previewContracts = (contracts) => request('POST', 'contracts/preview', { contracts });
+
 /** @param {number} id @returns {Promise<Wire.Job>} */
 export const getJob = (id) => request('GET', `jobs/${id}`);
 
@@ -25,12 +52,6 @@ export const getJobHistory = (id) => request('GET', `jobs/${id}/history`);
 
 /** @param {number} id @returns {Promise<Wire.JobEventList>} */
 export const listJobEvents = (id) => request('GET', `jobs/${id}/events`);
-
-/** @param {Wire.CreateJobRequest} job @returns {Promise<Wire.JobCreated>} */
-export const createJob = (job) => request('POST', 'jobs', job);
-
-/** @param {Wire.CreateJobRequest} job @returns {Promise<Wire.DryRunReport>} */
-export const dryRunJob = (job) => request('POST', 'jobs/dry-run', job);
 
 /** @param {number} id @param {{force: boolean}} how @returns {Promise<void>} */
 export const stopJob = (id, { force }) => request('PUT', `jobs/${id}/stop?force=${force}`);

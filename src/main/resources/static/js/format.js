@@ -1,4 +1,4 @@
-/** @import {Contract, JobDescriptor, TableOptions} from 'blockferry-wire' */
+/** @import {Contract, CreateJobRequest, JobDescriptor, TableOptions} from 'blockferry-wire' */
 import { now } from './http.js';
 
 const NONE = '–';
@@ -8,7 +8,7 @@ const TIME = new Intl.DateTimeFormat('en-GB', { timeStyle: 'medium' });
 const DATE = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium' });
 
 /** @param {number | null | undefined} value */
-export const number = (value) => (value == null ? NONE : WHOLE.format(value));
+export const number = (value) => (value == null ? NONE : WHOLE.format(/** @type {`${number}`} */ (String(value))));
 
 /** @param {number} value */
 export const compact = (value) => COMPACT.format(value);
@@ -63,11 +63,11 @@ export const kindName = (kind) => (kind ? (KINDS.get(kind) ?? words(kind)) : NON
 /** Whether a reply has hidden a secret in it. @param {string} setting */
 export const isMasked = (setting) => setting.includes('********');
 
-/** @param {JobDescriptor} job */
-export const dataset = (job) => `${job.dataset_namespace}/${job.dataset_name}@${job.version ?? job.manifest_hash.slice(0, 8)}`;
+/** @param {Omit<JobDescriptor | CreateJobRequest, 'kind'>} job */
+export const route = (job) => `${job.dataset_namespace}/${job.dataset_name}@${job.version ?? job.manifest_hash?.slice(0, 8)} → ${job.provider}`;
 
-/** @param {JobDescriptor} job */
-export const route = (job) => `${dataset(job)} → ${job.provider}`;
+/** @param {string} name */
+export const exportAddress = (name) => `#/exports/${name}`;
 
 /** @param {(string | false | null | undefined)[]} parts */
 export const joined = (...parts) => parts.filter(Boolean).join(' · ');

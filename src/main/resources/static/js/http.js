@@ -1,5 +1,7 @@
 /** Requests to the server that served this page, with the tab's token. */
 
+import { parseExactly } from './exact.js';
+
 const TOKEN = 'blockferry.token';
 const READ_TIMEOUT_MS = 15_000;
 const CLOCK_TOLERANCE_MS = 3000;
@@ -31,10 +33,11 @@ export function now() {
  * @param {string} method
  * @param {string} path relative, so that a proxy may serve the page under a prefix
  * @param {object} [body]
+ * @param {Record<string, string>} [conditions] further headers
  * @returns {Promise<Reply>}
  */
-export async function request(method, path, body) {
-  const headers = new Headers({ Accept: 'application/json' });
+export async function request(method, path, body, conditions) {
+  const headers = new Headers({ Accept: 'application/json', ...conditions });
   if (token.get()) {
     headers.set('Authorization', `Bearer ${token.get()}`);
   }
@@ -46,7 +49,7 @@ export async function request(method, path, body) {
   try {
     const signal = reads ? AbortSignal.timeout(READ_TIMEOUT_MS) : null;
     response = await fetch(path, { method, headers, body: JSON.stringify(body), signal });
-    reply = response.headers.get('Content-Type')?.includes('json') ? await response.json() : null;
+    reply = response.headers.get('Content-Type')?.includes('json') ? parseExactly(await response.text()) : null;
   } catch {
     const doubt = reads ? '' : ' It may have carried out the request all the same.';
     throw new ApiFailure(0, null, `Blockferry does not answer.${doubt}`);

@@ -13,6 +13,7 @@ import { h, render } from './dom.js';
 import { time } from './format.js';
 import { ApiFailure, now, token } from './http.js';
 import { datasetsPage, providersPage } from './pages/catalog.js';
+import { exportPage } from './pages/export.js';
 import { jobPage } from './pages/job.js';
 import { overviewPage } from './pages/overview.js';
 import { signInView } from './pages/sign-in.js';
@@ -20,6 +21,8 @@ import { workersPage } from './pages/workers.js';
 import { navigation } from './parts/navigation.js';
 import { empty, failureNotice } from './parts/widgets.js';
 import { poll, refresh } from './poller.js';
+
+const MISSING = new Map([['JOB_NOT_FOUND', 'job'], ['EXPORT_NOT_FOUND', 'export'], ['INVALID_EXPORT_NAME', 'export']]);
 
 const main = element('page');
 const connection = element('connection');
@@ -44,6 +47,10 @@ function open() {
   const job = /^#\/jobs\/(\d{1,15})$/.exec(location.hash);
   if (job) {
     return jobPage(Number(job[1]));
+  }
+  const named = /^#\/exports\/(\w[\w-]*)$/.exec(location.hash);
+  if (named) {
+    return exportPage(named[1]);
   }
   switch (location.hash) {
     case '#/providers':
@@ -92,12 +99,13 @@ function show(session, view) {
 
 /** @param {Session | null} session @param {ApiFailure} failure */
 function showFailure(session, failure) {
+  const missing = MISSING.get(failure.code ?? '');
   if (failure.status === 401) {
     token.forget();
     show(null, signInView(null, failure));
-  } else if (failure.code === 'JOB_NOT_FOUND') {
+  } else if (missing) {
     const back = h('a', { href: '#/' }, 'All exports');
-    show(session, { title: 'No such job', content: empty(h('h2', {}, 'There is no such job'), 'It may have been deleted.', back) });
+    show(session, { title: `No such ${missing}`, content: empty(h('h2', {}, `There is no such ${missing}`), 'It may have been deleted.', back) });
   } else {
     document.title = 'No connection · Blockferry';
     const age = shownAt ? ` What you see is from ${time(shownAt)}.` : '';

@@ -4,6 +4,7 @@
  * @typedef {object} Action
  * @property {string} label
  * @property {string} [look]
+ * @property {boolean} [afterReport] offered only while another action's report on the form, as it is now, is shown
  * @property {(form: HTMLFormElement) => Promise<Node | string | void>} run a node is shown in the dialog, which stays
  *   open. Nothing closes it, and so does an address, which is then shown. A failure is shown at the field that it names.
  */
@@ -43,7 +44,7 @@ export async function openOnceLoaded(title, loading, open) {
 /** @param {string} title @param {Child} content @param {Action[]} actions Enter runs the first */
 export function openDialog(title, content, ...actions) {
   const outcome = h('div', { class: 'outcome', role: 'status' });
-  const buttons = actions.map(({ label, look }) => h('button', { type: 'submit', class: look }, label));
+  const buttons = actions.map(({ label, look, afterReport }) => h('button', { type: 'submit', class: look, hidden: afterReport }, label));
   const form = h('form', {},
     h('div', { class: 'stack' }, h('h2', {}, title), content, outcome),
     h('footer', { class: 'row' }, button('Close', () => dialog.close()), buttons));
@@ -54,6 +55,7 @@ export function openDialog(title, content, ...actions) {
   form.addEventListener('input', () => {
     edits++;
     outcome.replaceChildren();
+    offerFollowUps(false);
     clearRefused(form);
   });
   form.addEventListener('invalid', ({ target }) => target instanceof Node && unfold(form, target), { capture: true });
@@ -76,9 +78,11 @@ export function openDialog(title, content, ...actions) {
         finish(result);
       } else if (edits === submitted) {
         outcome.replaceChildren(result);
+        offerFollowUps(true);
         outcome.scrollIntoView({ block: 'nearest' });
       }
     } catch (failure) {
+      offerFollowUps(false);
       if (dialog.open) {
         showFailure(failure);
       } else {
@@ -89,6 +93,11 @@ export function openDialog(title, content, ...actions) {
       }
     }
     form.ariaBusy = 'false';
+  }
+
+  /** @param {boolean} offered */
+  function offerFollowUps(offered) {
+    buttons.forEach((each, index) => (each.hidden = Boolean(actions[index].afterReport) && !offered));
   }
 
   /** @param {string | void} address */

@@ -1,20 +1,47 @@
-/** @import {DryRunReport, TableDryRun} from 'blockferry-wire' */
+/** @import {CreateJobRequest, DryRunReport, ExportPlan, TableDryRun} from 'blockferry-wire' */
 import { h } from '../dom.js';
 import { blocks, bytes, calls, joined, number } from '../format.js';
 import { badge, notice } from '../parts/widgets.js';
+import { changeList } from './changes.js';
+import { markRefused, relabelled } from './refusals.js';
 
-/** @param {DryRunReport} report */
-export function dryRunReport(report) {
+/** Also marks the fields that its errors name. @param {DryRunReport} report @param {HTMLFormElement} form */
+export function dryRunReport(report, form) {
   return h('section', { class: 'stack', 'aria-label': 'Dry run' },
     report.runnable
       ? notice('good', null, 'This export can run. The dry run wrote nothing.')
       : notice('bad', null, 'This export cannot run as it is. The dry run wrote nothing.'),
-    report.estimated_calls && h('p', {}, `It would make about ${calls(report.estimated_calls)}.`),
-    Object.entries(report.tables).map(([name, plan]) => tablePlan(name, plan)));
+    tablePlans(report, form));
 }
 
-/** @param {string} name @param {TableDryRun} plan */
-function tablePlan(name, plan) {
+/** @param {ExportPlan} plan @param {{before: CreateJobRequest, after: CreateJobRequest}} change @param {HTMLFormElement} form */
+export function planReport(plan, change, form) {
+  return h('section', { class: 'stack', 'aria-label': 'Plan' },
+    plan.dry_run.runnable ? notice(plan.changed ? 'good' : 'idle', null, effect(plan)) : notice('bad', null, 'The export cannot run like this. Nothing has been changed.'),
+    changeList(change, form),
+    plan.tables_left.length > 0 && notice('warn', null, `No longer written: ${plan.tables_left.join(', ')}. What is in the destination stays.`),
+    tablePlans(plan.dry_run, form));
+}
+
+/** @param {ExportPlan} plan */
+function effect({ changed, paused, job_id: job }) {
+  if (!changed) {
+    return 'The export already is like this. Applying changes nothing.';
+  }
+  return paused ? 'The export stays paused, and takes this change when it is resumed.' : `Applying hands over from job ${job} to a new one.`;
+}
+
+/** @param {DryRunReport} report @param {HTMLFormElement} form */
+function tablePlans(report, form) {
+  Object.values(report.tables).forEach(({ error }) => error && markRefused(form, { code: error.error_code, message: error.error_message }));
+  return [
+    report.estimated_calls && h('p', {}, `It would make about ${calls(report.estimated_calls)}.`),
+    Object.entries(report.tables).map(([name, plan]) => tablePlan(name, plan, form)),
+  ];
+}
+
+/** @param {string} name @param {TableDryRun} plan @param {HTMLFormElement} form */
+function tablePlan(name, plan, form) {
   const outlook = joined(
     plan.target_name !== name && `As ${plan.target_name}`,
     plan.position != null && `Continues after block ${number(plan.position)}`,
@@ -27,8 +54,8 @@ function tablePlan(name, plan) {
     h('div', { class: 'row' }, plan.error ? badge('bad', 'Refused') : badge('good', 'Ready'), h('h3', {}, name), h('span', { class: 'muted' }, outlook)),
     plan.rebuild && h('p', {}, `Rebuilds in ${plan.rebuild.table}, and switches once that has caught up, at block ${number(plan.rebuild.switch_block)} or later.`),
     plan.would_drop.map((range) => notice('warn', null, `The rows of blocks ${blocks(range.start_block, range.end_block)} would go, because ${range.cause}.`)),
-    plan.notes.map((note) => notice('warn', null, note)),
-    plan.error && h('p', {}, h('code', { class: 'bad toned' }, plan.error.error_code), ` ${plan.error.error_message}`),
+    plan.notes.map((note) => notice('warn', null, relabelled(form, note))),
+    plan.error && h('p', {}, h('code', { class: 'bad toned' }, plan.error.error_code), ` ${relabelled(form, plan.error.error_message)}`),
     tableDdl.length > 0 && h('details', { open: true }, h('summary', {}, 'SQL for the table'), sql(tableDdl)),
     plan.state_ddl.length > 0 && h('details', {}, h('summary', {}, 'SQL for the export state'), sql(plan.state_ddl)));
 }

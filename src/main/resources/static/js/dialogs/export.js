@@ -1,96 +1,112 @@
-/** @import {CreateJobRequest, DatasetSummary, Job, JobDescriptor, JobProgress, Provider} from 'blockferry-wire' */
-import { createJob, dryRunJob, getDataset, listDatasets, listProviders } from '../api.js';
-import { h } from '../dom.js';
-import { failureNotice } from '../parts/widgets.js';
-import { openDialog } from './dialog.js';
-import { dryRunReport } from './dry-run.js';
-import { exportOptions, tableChoice } from './export-options.js';
-import { choiceField, fields } from './fields.js';
+/** Creating and changing an export. */
 
-const TITLE = 'New export';
+/** @import {CreateJobRequest, Export, Job, JobProgress} from 'blockferry-wire' */
+/** @import {Catalog} from './export-form.js' */
+import { getExport, listDatasets, listProviders, planExport, putExport } from '../api.js';
+import { exportAddress } from '../format.js';
+import { ApiFailure } from '../http.js';
+import { setupSteps } from '../parts/setup-steps.js';
+import { notice } from '../parts/widgets.js';
+import { openDialog, openOnceLoaded } from './dialog.js';
+import { dryRunReport, planReport } from './dry-run.js';
+import { exportForm } from './export-form.js';
+import { textField } from './fields.js';
 
-/** The settings to run a job again with. A start block that its tables ignored is left out. @param {Job} job @param {JobProgress} progress */
-export function settingsOf({ descriptor }, progress) {
+const NEW = 'New export';
+
+/** @returns {Promise<Catalog>} */
+export async function loadCatalog() {
+  const [{ datasets }, { providers }] = await Promise.all([listDatasets(), listProviders()]);
+  return { datasets, providers };
+}
+
+/**
+ * The request that runs a job again. A start block that its tables ignored is left out, and so is its consent to drop blocks.
+ *
+ * @param {Job} job
+ * @param {JobProgress} progress
+ * @returns {CreateJobRequest}
+ */
+export function requestOf({ descriptor }, progress) {
   const ignored = Object.values(progress.tables).some((table) => (table.start_block ?? Infinity) < (descriptor.start_block ?? 0));
-  return ignored ? { ...descriptor, start_block: undefined } : descriptor;
-}
-
-/** @param {JobDescriptor} [earlier] a job whose settings fill the form */
-export async function exportDialog(earlier) {
-  try {
-    const [{ datasets }, { providers }] = await Promise.all([listDatasets(), listProviders()]);
-    if (document.querySelector('dialog')) {
-      return;
-    }
-    if (datasets.length > 0 && providers.length > 0) {
-      openForm(datasets, providers, earlier);
-    } else {
-      const noun = datasets.length === 0 ? 'dataset' : 'provider';
-      openDialog(TITLE, [h('p', {}, `An export needs a ${noun}, and there is none yet. To see how to register one, run:`), h('pre', {}, `blockferry ${noun} register --help`)]);
-    }
-  } catch (failure) {
-    openDialog(TITLE, failureNotice(failure));
-  }
-}
-
-/** @param {DatasetSummary[]} datasets @param {Provider[]} providers @param {JobDescriptor} [earlier] */
-function openForm(datasets, providers, earlier) {
-  const versions = new Map(datasets.flatMap(({ namespace, name, versions }) =>
-    versions.map((version) => [`${namespace}/${name}@${version}`, { namespace, name, version }])));
-  const dataset = picker('Dataset', [...versions.keys()], earlier && `${earlier.dataset_namespace}/${earlier.dataset_name}@${earlier.version}`);
-  const provider = picker('Provider', providers.map(({ name }) => name), earlier?.provider);
-  const options = exportOptions(earlier);
-  const tablesSlot = h('div', { class: 'stack' });
-  let tables = loadTables();
-  dataset.select.addEventListener('change', () => (tables = loadTables()));
-
-  /** Resolves to the chosen dataset with its table controls, or to null if none is chosen or it failed to load. */
-  async function loadTables() {
-    const key = dataset.read();
-    const chosen = versions.get(key);
-    const show = (/** @type {Node[]} */ ...nodes) => key === dataset.read() && tablesSlot.replaceChildren(...nodes);
-    tablesSlot.hidden = !chosen;
-    if (!chosen) {
-      return null;
-    }
-    show(h('p', { class: 'muted' }, 'Loading tables…'));
-    try {
-      const { tables: names } = await getDataset(chosen.namespace, chosen.name, chosen.version);
-      const same = earlier?.dataset_namespace === chosen.namespace && earlier.dataset_name === chosen.name;
-      const choice = tableChoice(names, same ? earlier : undefined);
-      show(...choice.nodes);
-      return { chosen, choice };
-    } catch (failure) {
-      show(failureNotice(failure));
-      return null;
-    }
-  }
-
-  /** @param {(request: CreateJobRequest) => Promise<Node | void>} send */
-  const submitting = (send) => async () => {
-    const loaded = await tables;
-    if (!loaded) {
-      tables = loadTables();
-      return h('p', {}, 'The dataset’s tables had not loaded, so nothing was sent. Check them and try again.');
-    }
-    const { namespace, name, version } = loaded.chosen;
-    const source = { dataset_namespace: namespace, dataset_name: name, version };
-    return send({ kind: 'adbc', ...source, provider: provider.read(), ...loaded.choice.read(), ...options.read() });
+  return {
+    ...descriptor,
+    kind: undefined,
+    manifest_hash: descriptor.version ? undefined : descriptor.manifest_hash,
+    start_block: ignored ? undefined : descriptor.start_block,
+    allow_shrink: undefined,
   };
+}
 
-  openDialog(TITLE, [fields(dataset, provider), tablesSlot, options.nodes],
-    { label: 'Dry run', run: submitting(async (request) => dryRunReport(await dryRunJob(request))) },
+/** @param {CreateJobRequest} [model] fills the form */
+export function newExportDialog(model) {
+  return openOnceLoaded(NEW, loadCatalog(), (catalog) =>
+    (catalog.datasets.length > 0 && catalog.providers.length > 0 ? openNew(catalog, model) : openDialog(NEW, setupSteps(catalog))));
+}
+
+/** @param {Catalog} catalog @param {CreateJobRequest} [model] */
+function openNew(catalog, model) {
+  const name = textField('Name', {
+    name: 'name',
+    codes: ['INVALID_EXPORT_NAME', 'EXPORT_EXISTS'],
+    required: true,
+    pattern: String.raw`[a-z0-9_][a-z0-9_\-]{0,127}`,
+    title: 'Lower-case letters, digits, _ and -.',
+    hint: 'Lower-case letters, digits, _ and -. It cannot be changed later.',
+  });
+  const request = exportForm(catalog, model);
+  openDialog(NEW, [name.node, request.nodes],
+    {
+      label: 'Dry run',
+      async run(form) {
+        const plan = await planExport(name.read() ?? '', await request.read());
+        if (plan.job_id != null) {
+          throw new ApiFailure(412, 'EXPORT_EXISTS', `There already is an export ${plan.name}. Choose another name, or change that export.`);
+        }
+        return dryRunReport(plan.dry_run, form);
+      },
+    },
     {
       label: 'Start export',
       look: 'primary',
-      run: submitting(async (request) => {
-        location.hash = `#/jobs/${(await createJob(request)).job_id}`;
-      }),
+      run: async () => exportAddress((await putExport(name.read() ?? '', await request.read(), { onlyCreate: true })).name),
     });
 }
 
-/** Chooses for the user only where there is no doubt. @param {string} label @param {string[]} names @param {string} [wanted] */
-function picker(label, names, wanted) {
-  const value = wanted ?? (names.length === 1 ? names[0] : '');
-  return choiceField(label, Object.fromEntries([['', 'Choose…'], ...names.map((name) => [name, name])]), { value });
+/** @param {string} name */
+export function editExportDialog(name) {
+  const title = `Edit ${name}`;
+  return openOnceLoaded(title, Promise.all([getExport(name), loadCatalog()]), ([{ request }, catalog]) =>
+    (request ? openEdit(title, name, request, catalog) : openDialog(title, notice('warn', null, 'A later release stored this export. Edit it with a controller of that release.'))));
+}
+
+/** @param {string} title @param {string} name @param {CreateJobRequest} stored @param {Catalog} catalog */
+function openEdit(title, name, stored, catalog) {
+  const request = exportForm(catalog, stored);
+  let planned = stored;
+  openDialog(title, request.nodes,
+    {
+      label: 'Show plan',
+      async run(form) {
+        planned = await request.read();
+        requireUnchanged(await getExport(name), stored);
+        return planReport(await planExport(name, planned), { before: stored, after: planned }, form);
+      },
+    },
+    {
+      label: 'Apply',
+      look: 'primary',
+      afterReport: true,
+      async run() {
+        requireUnchanged(await getExport(name), stored);
+        await putExport(name, planned, { onlyCreate: false });
+      },
+    });
+}
+
+/** The form holds the whole request, so it would undo what someone else has changed. @param {Export} current @param {CreateJobRequest} opened */
+function requireUnchanged(current, opened) {
+  if (JSON.stringify(current.request) !== JSON.stringify(opened)) {
+    throw new Error(`Export ${current.name} was changed after this form was opened, so nothing was sent. Close the form and edit it again.`);
+  }
 }

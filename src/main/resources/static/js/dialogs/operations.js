@@ -1,8 +1,8 @@
 /** @import {Job, JobTargets, OperationRequest} from 'blockferry-wire' */
 import { getJobTargets, repairJob, resetJob, verifyJob } from '../api.js';
 import { h } from '../dom.js';
-import { failureNotice, notice } from '../parts/widgets.js';
-import { openDialog } from './dialog.js';
+import { notice } from '../parts/widgets.js';
+import { openDialog, openOnceLoaded } from './dialog.js';
 import { field, fields, numberField, tablesField } from './fields.js';
 
 /** @param {Job} job */
@@ -22,15 +22,8 @@ export function repairDialog(job) {
 }
 
 /** @param {Job} job */
-export async function resetDialog(job) {
-  try {
-    const targets = await getJobTargets(job.id);
-    if (!document.querySelector('dialog')) {
-      openReset(job, targets);
-    }
-  } catch (failure) {
-    openDialog(`Reset job ${job.id}`, failureNotice(failure));
-  }
+export function resetDialog(job) {
+  return openOnceLoaded(`Reset job ${job.id}`, getJobTargets(job.id), (targets) => openReset(job, targets));
 }
 
 /** @param {Job} job @param {JobTargets} targets */
@@ -40,7 +33,7 @@ function openReset(job, targets) {
     const { name, last_written_by_job: writer } = targets.tables[table];
     return `${name} (${writer == null ? 'no job is known to have written it' : `last written by job ${writer}`})`;
   };
-  const tables = tablesField(names, names.length === 1 ? names : [], { caption });
+  const tables = tablesField(names, names.length === 1 ? names : [], caption);
   const confirmation = h('input', { required: true, autocomplete: 'off', spellcheck: 'false' });
   confirmation.addEventListener('input', () => confirmation.setCustomValidity(confirmation.value.trim() === provider ? '' : `Type ${provider}.`));
   const effect = `Deletes every row of these tables in ${provider} and forgets their positions. Views, grants and indexes stay. This cannot be undone.`;
@@ -51,8 +44,8 @@ function openReset(job, targets) {
 /** @param {Job} job @param {string} [startHint] */
 function scopeFields({ descriptor }, startHint) {
   const tables = tablesField(descriptor.tables, descriptor.tables);
-  const start = numberField('From block', { placeholder: 'The export’s first', hint: startHint });
-  const end = numberField('To block', { placeholder: 'The export’s position' });
+  const start = numberField('From block', { name: 'start_block', placeholder: 'The export’s first', hint: startHint });
+  const end = numberField('To block', { name: 'end_block', placeholder: 'The export’s position' });
   return {
     nodes: [tables.node, fields(start, end)],
     /** @returns {OperationRequest} */

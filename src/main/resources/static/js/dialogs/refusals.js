@@ -9,7 +9,7 @@ const PATH = /(?<![\w"'/@.=-])[a-z_][\w-]*(?:\.[\w-]+|\[[^\]]*\])*/gi;
 /**
  * Shows each part of a refusal at the field that it is about.
  *
- * @param {HTMLFormElement} form
+ * @param {Element} form or a part of it
  * @param {{code?: string | null, message: string}} refusal
  * @returns {Control[]} the fields, or none if the refusal is not about any that the form shows
  */
@@ -29,7 +29,7 @@ export function clearRefused(form) {
   form.querySelectorAll('[aria-invalid]').forEach((control) => control.removeAttribute('aria-invalid'));
 }
 
-/** The message with the form's labels in place of the request's fields. @param {HTMLFormElement} form @param {string} message */
+/** The message with the form's labels in place of the request's fields. @param {Element} form @param {string} message */
 export function relabelled(form, message) {
   const controls = namedControls(form);
   return complaints(controls, message).map((text) => mentions(controls, text).reduceRight(
@@ -39,12 +39,14 @@ export function relabelled(form, message) {
 
 /** @param {Control} control @param {string} text */
 function mark(control, text) {
-  control.ariaInvalid = 'true';
-  control.after(h('p', { class: 'refusal', id: `${control.id}-refusal` }, text));
+  if (control.ariaInvalid !== 'true') {
+    control.ariaInvalid = 'true';
+    control.after(h('p', { class: 'refusal', id: `${control.id}-refusal` }, text));
+  }
   return control;
 }
 
-/** @param {HTMLFormElement} form */
+/** @param {Element} form */
 function namedControls(form) {
   const controls = /** @type {NodeListOf<Control>} */ (form.querySelectorAll('.field > [name]:enabled'));
   return [...controls].filter((control) => !control.closest('[hidden]'));
@@ -64,24 +66,32 @@ function complaints(controls, message) {
  * @param {string} text
  */
 function mentions(controls, text) {
-  const entered = new Set(controls.flatMap(({ name, value }) => [...name.split('.').slice(1, -1), ...value.split(/[\s,]+/, 100)]));
+  const entered = new Set(controls.flatMap((control) => [...control.name.split('.').slice(1, -1), ...valueOf(control).split(/[\s,]+/, 100)]));
   return [...text.matchAll(PATH)].flatMap(({ 0: path, index }) => {
     if (index > 0 && (!/[._[]/.test(path) || entered.has(path))) {
       return [];
     }
     const dotted = path.replace(/\[([^\]]*)\]/g, '.$1');
-    const named = controls.filter(({ name }) => `${dotted}.`.startsWith(`${name}.`) || name.endsWith(`.${dotted}`));
-    return named.length === 0 ? [] : [{ index, path, label: named[0].labels?.[0].textContent, control: likeliest(named, text) }];
+    const holders = controls.filter(({ name }) => `${dotted}.`.startsWith(`${name}.`));
+    // A group comes before its members, so the last holder is the closest.
+    const named = holders.length > 0 ? holders.slice(-1) : controls.filter(({ name }) => name.endsWith(`.${dotted}`));
+    return named.length === 0 ? [] : [{ index, path, label: labelOf(named[0]), control: likeliest(named, text) }];
   });
 }
 
 /** Of fields that several tables have, the one whose table or value the text names. @param {Control[]} controls @param {string} text */
 function likeliest(controls, text) {
-  const words = text.split(/[^\w-]+/);
+  const words = text.split(/[^\w-]+/).filter(Boolean);
   return controls.length === 1
     ? controls[0]
-    : controls.find(({ value }) => value && words.includes(value)) ?? controls.find(({ name }) => words.includes(name.split('.').at(-2) ?? name));
+    : controls.find((control) => words.includes(valueOf(control))) ?? controls.find(({ name }) => words.includes(name.split('.').at(-2) ?? name));
 }
+
+/** @param {Control} control */
+const valueOf = (control) => ('value' in control ? control.value : '');
+
+/** @param {Control} control */
+export const labelOf = (control) => control.parentElement?.querySelector('label, legend')?.textContent;
 
 /** People count from one. @param {string} path */
 function entry(path) {

@@ -1,5 +1,5 @@
-/** @import {Job, JobStatus, Operation, Problem} from 'blockferry-wire' */
-import { deleteJob, dismissProblem, stopJob, stopOperation } from '../api.js';
+/** @import {Export, Job, JobStatus, Operation, Problem} from 'blockferry-wire' */
+import { deleteExport, deleteJob, dismissProblem, pauseExport, resumeExport, stopJob, stopOperation } from '../api.js';
 import { h } from '../dom.js';
 import { route } from '../format.js';
 import { notice } from '../parts/widgets.js';
@@ -7,6 +7,30 @@ import { isStopping } from '../states.js';
 import { openDialog } from './dialog.js';
 
 const FORCE = 'This ends it without the destination’s confirmation, so a worker that is cut off may still commit. Use it only if the destination is gone for good.';
+
+/** @param {Export} named */
+export function pauseExportDialog({ name }) {
+  openDialog(`Pause ${name}`, h('p', {}, 'Its job stops. The rows and positions stay, and resuming continues from them.'),
+    { label: 'Pause export', look: 'primary', run: async () => void (await pauseExport(name)) });
+}
+
+/** @param {Export} named */
+export function resumeExportDialog({ name }) {
+  openDialog(`Resume ${name}`, h('p', {}, 'A new job continues from the tables’ positions, and tries failed tables again.'),
+    { label: 'Resume export', look: 'primary', run: async () => void (await resumeExport(name)) });
+}
+
+/** @param {Export} named */
+export function deleteExportDialog({ name }) {
+  openDialog(`Delete ${name}`, h('p', {}, 'Stops the export and forgets its name. Its jobs, its tables and their positions stay.'), {
+    label: 'Delete export',
+    look: 'primary danger',
+    async run() {
+      await deleteExport(name);
+      return '#/';
+    },
+  });
+}
 
 /** @param {Job} job */
 export function stopJobDialog(job) {
@@ -26,7 +50,7 @@ export function deleteJobDialog(job) {
     look: 'primary danger',
     async run() {
       await deleteJob(job.id);
-      location.hash = '#/';
+      return '#/';
     },
   });
 }

@@ -1,94 +1,97 @@
-/** @import {Job, JobProgress, Problem, Worker} from 'blockferry-wire' */
+/** @import {Job, JobProgress, Session, Worker} from 'blockferry-wire' */
 /** @import {Page} from '../main.js' */
-import { getJobProgress, listJobs, listProblems, listWorkers } from '../api.js';
-import { exportDialog } from '../dialogs/export.js';
+import { getJobProgress, listExports, listJobs, listProblems, listWorkers } from '../api.js';
+import { loadCatalog, newExportDialog } from '../dialogs/export.js';
 import { h } from '../dom.js';
 import { ago, compact, count, duration, number, route } from '../format.js';
-import { needsAttention, problemList, toneOf } from '../parts/problem-list.js';
+import { exportList } from '../parts/export-list.js';
+import { API_LIMIT, endedJobs, growingLimit } from '../parts/job-list.js';
+import { needsAttention, problemBadge, problemList } from '../parts/problem-list.js';
 import { progressTable } from '../parts/progress-table.js';
-import { button, card, empty, stateBadge, table } from '../parts/widgets.js';
-import { refresh } from '../poller.js';
+import { setupSteps } from '../parts/setup-steps.js';
+import { button, card, empty, stateBadge } from '../parts/widgets.js';
 import { isActive } from '../states.js';
 
-/** @typedef {{job: Job, progress: JobProgress}} Export */
-
-const API_LIMIT = 1000;
-const FINISHED_PER_PAGE = 20;
+/** Only a reset changes the progress of a job that has ended, so it is asked for less often. */
+const SETTLED_MS = 15_000;
 
 /** @returns {Page} */
 export function overviewPage() {
-  /** A finished job's progress no longer changes. @type {Map<number, JobProgress>} */
+  /** @type {Map<number, JobProgress>} */
   const settled = new Map();
-  let finishedLimit = FINISHED_PER_PAGE;
+  const limit = growingLimit();
 
-  /** @param {Job} job @returns {Promise<Export>} */
-  async function withProgress(job) {
-    const progress = settled.get(job.id) ?? (await getJobProgress(job.id));
-    if (!isActive(job.status)) {
-      settled.set(job.id, progress);
+  /** Nothing for a job that has just been deleted. @param {number} id */
+  async function progressOf(id) {
+    const progress = settled.get(id) ?? (await getJobProgress(id).catch(unlessDeleted));
+    if (progress && !isActive(progress.job_status) && !settled.has(id)) {
+      settled.set(id, progress);
+      setTimeout(() => settled.delete(id), SETTLED_MS);
     }
-    return { job, progress };
-  }
-
-  function showMore() {
-    finishedLimit = Math.min(API_LIMIT, finishedLimit * 2);
-    void refresh();
+    return progress ? [progress] : [];
   }
 
   return async (session) => {
     const [running, ended, { problems: all }, { workers }] = await Promise.all([
-      listJobs('active', API_LIMIT), listJobs('terminal', finishedLimit), listProblems(), listWorkers(),
+      listJobs('active', API_LIMIT), listJobs('terminal', limit.value()), listProblems(), listWorkers(),
     ]);
+    // After the jobs, so that the job of a new export is never taken for one without a name.
+    const { exports } = await listExports();
+    const names = new Set(exports.map(({ name }) => name));
+    const nameless = (/** @type {Job} */ job) => job.export == null || !names.has(job.export);
     // A job that ends between the two lists is in both.
-    const jobs = new Map([...running.jobs, ...ended.jobs].map((job) => [job.id, job]));
-    const exports = (await Promise.all([...jobs.values()].map((job) => withProgress(job).catch(unlessDeleted)))).flat();
+    const finished = ended.jobs.filter(nameless);
+    const [named, unnamed] = await Promise.all([
+      flatMapAsync(exports, async (each) => (await progressOf(each.job_id)).map((progress) => ({ named: each, progress }))),
+      flatMapAsync(running.jobs.filter((job) => nameless(job) && !finished.some(({ id }) => id === job.id)),
+        async (job) => (await progressOf(job.id)).map((progress) => ({ job, progress }))),
+    ]);
     const problems = all.filter(needsAttention);
     const troubled = new Set(problems.map((problem) => problem.job_id));
-    const active = exports
-      .filter(({ job }) => isActive(job.status))
-      .sort((a, b) => Number(troubled.has(b.job.id)) - Number(troubled.has(a.job.id)));
-    const finished = exports.filter(({ job }) => !isActive(job.status));
-    const hasMore = ended.jobs.length === finishedLimit && finishedLimit < API_LIMIT;
+    unnamed.sort((a, b) => Number(troubled.has(b.job.id)) - Number(troubled.has(a.job.id)));
+    const isEmpty = named.length + unnamed.length + finished.length === 0;
+    const more = limit.moreButton(ended.jobs);
     return {
       title: problems.length > 0 ? count(problems.length, 'problem') : 'Exports',
       content: [
         h('div', { class: 'row', 'data-key': 'heading' },
           h('h1', {}, 'Exports'),
-          h('span', { role: 'status' }, exports.length + problems.length > 0 && health(problems)),
-          session.can_write && button('New export', () => exportDialog(), 'primary push')),
-        problemList(all, { linked: true, canWrite: session.can_write }),
-        exports.length === 0 ? welcome() : tiles(active, workers),
-        active.map(activeCard),
-        finished.length > 0 && card('Finished', finishedTable(finished), hasMore && button('Show more', showMore, 'small')),
+          h('span', { role: 'status' }, (!isEmpty || problems.length > 0) && problemBadge(problems)),
+          session.can_write && button('New export', () => newExportDialog(), 'primary push')),
+        problemList(all, { exports: names, canWrite: session.can_write }),
+        isEmpty ? await welcome(session) : tiles([...named, ...unnamed].map(({ progress }) => progress), workers),
+        named.length > 0 && exportList(named, problems),
+        unnamed.length > 0 && [h('h2', {}, 'Jobs without a name'), unnamed.map(activeCard)],
+        (finished.length > 0 || more) &&
+          card('Finished jobs without a name', finished.length > 0 ? endedJobs(finished) : empty('None among the newest jobs.'), more),
       ],
     };
   };
 }
 
-/** @param {{code?: string}} failure @returns {never[]} */
+/** @template Item, Result @param {Item[]} items @param {(item: Item) => Promise<Result[]>} map */
+const flatMapAsync = async (items, map) => (await Promise.all(items.map(map))).flat();
+
+/** @param {{code?: string}} failure */
 function unlessDeleted(failure) {
   if (failure.code !== 'JOB_NOT_FOUND') {
     throw failure;
   }
-  return [];
+  return null;
 }
 
-/** @param {Problem[]} problems */
-function health(problems) {
-  const text = problems.length > 0 ? count(problems.length, 'problem') : 'No problems';
-  return h('span', { class: `badge ${problems.length > 0 ? toneOf(problems[0]) : 'good'}` }, text);
-}
-
-function welcome() {
+/** @param {Session} session */
+async function welcome(session) {
   return h('div', { class: 'card', 'data-key': 'welcome' }, empty(
     h('h2', {}, 'No exports yet'),
-    h('p', {}, 'An export copies the tables of a ', h('a', { href: '#/datasets' }, 'dataset'), ' into the database of a ',
-      h('a', { href: '#/providers' }, 'provider'), ', and keeps them equal to the source.')));
+    h('p', {}, 'An export copies the tables of a dataset into the database of a provider, and keeps them equal to the source.'),
+    session.can_write && setupSteps(await loadCatalog(), () => newExportDialog())));
 }
 
-/** @param {Export[]} active @param {Worker[]} workers */
-function tiles(active, workers) {
-  const runs = active.flatMap(({ progress }) => Object.values(progress.tables)).filter((run) => isActive(run.state));
+/** @param {JobProgress[]} jobs @param {Worker[]} workers */
+function tiles(jobs, workers) {
+  const active = jobs.filter((progress) => isActive(progress.job_status));
+  const runs = active.flatMap((progress) => Object.values(progress.tables)).filter((run) => isActive(run.state));
   const blocksBehind = Math.max(0, ...runs.map((run) => run.blocks_behind ?? 0));
   const secondsBehind = Math.max(0, ...runs.map((run) => run.seconds_behind ?? 0));
   const alive = workers.filter((worker) => worker.alive).length;
@@ -102,27 +105,12 @@ function tiles(active, workers) {
     h('div', { class: 'card' }, h('dt', {}, name), h('dd', {}, figure, h('small', {}, note)))));
 }
 
-/** @param {Export} active */
+/** @param {{job: Job, progress: JobProgress}} active */
 function activeCard({ job, progress }) {
   return h('section', { class: 'card', 'data-key': job.id, 'aria-label': `Job ${job.id}` },
     h('header', { class: 'row' },
-      h('h2', {}, h('a', { href: `#/jobs/${job.id}` }, route(job.descriptor))),
+      h('h3', {}, h('a', { href: `#/jobs/${job.id}` }, route(job.descriptor))),
       stateBadge(progress.job_status),
       h('span', { class: 'muted push' }, `Job ${job.id} · started ${ago(job.created_at)}`)),
     progressTable(progress));
-}
-
-/** @param {Export[]} finished */
-function finishedTable(finished) {
-  return table(finished, ({ job }) => job.id, [
-    { title: 'Job', cell: ({ job }) => h('a', { href: `#/jobs/${job.id}` }, `${job.id} · ${route(job.descriptor)}`) },
-    { title: 'Status', cell: ({ job }) => stateBadge(job.status) },
-    { title: 'Tables', cell: ({ job }) => job.descriptor.tables.join(', ') },
-    {
-      title: 'Rows written',
-      numeric: true,
-      cell: ({ progress }) => number(Object.values(progress.tables).reduce((sum, run) => sum + run.rows_written, 0)),
-    },
-    { title: 'Ended', numeric: true, cell: ({ job }) => ago(job.updated_at) },
-  ]);
 }

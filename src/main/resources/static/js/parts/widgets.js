@@ -18,6 +18,13 @@ export const button = (label, onclick, look) => h('button', { type: 'button', cl
 /** @param {Child[]} content */
 export const empty = (...content) => h('div', { class: 'empty' }, content);
 
+/** @param {string} title @param {Child} state @param {Child} subtitle @param {Child} actions */
+export function pageHeading(title, state, subtitle, actions) {
+  return h('div', { class: 'row', 'data-key': 'heading' },
+    h('div', {}, h('div', { class: 'row' }, h('h1', {}, title), h('span', { role: 'status' }, state)), h('p', { class: 'muted' }, subtitle)),
+    actions && h('div', { class: 'row push' }, actions));
+}
+
 /** @param {string} title @param {Child} content @param {Child} [aside] */
 export function card(title, content, aside) {
   const header = h('header', { class: 'row' }, h('h2', {}, title), aside && h('div', { class: 'row push' }, aside));
@@ -33,7 +40,7 @@ export function notice(tone, code, message, footnote) {
 export function failureNotice(failure, footnote) {
   return failure instanceof ApiFailure
     ? notice('bad', failure.code, failure.message, footnote)
-    : notice('bad', null, String(failure), footnote);
+    : notice('bad', null, failure instanceof Error ? failure.message : String(failure), footnote);
 }
 
 /** @param {Tone} tone @param {number} fraction @param {string} label */

@@ -18,12 +18,15 @@ import java.util.logging.Logger;
 import org.awaitility.core.ConditionFactory;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Dimension;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.Platform;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.WindowType;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 import org.openqa.selenium.logging.LoggingPreferences;
@@ -80,17 +83,51 @@ final class Browser implements AutoCloseable {
     }
 
     void click(String caption) {
-        act(() -> within().findElement(
-                        By.xpath(".//*[self::button or self::a or self::summary or self::label][normalize-space()='%s']"
-                                .formatted(caption)))
-                .click());
+        act(() -> {
+            WebElement target = within().findElement(By.xpath(
+                    ".//*[self::button or self::a or self::summary or self::label][normalize-space()='%s']"
+                            .formatted(caption)));
+            // WebDriver takes what lies under a dialog's footer to be in view.
+            run("arguments[0].scrollIntoView({block: 'center'})", target);
+            target.click();
+        });
     }
 
     void type(String label, String text) {
-        act(() -> {
-            field(label).clear();
-            field(label).sendKeys(text);
-        });
+        act(() -> replace(field(label), text));
+    }
+
+    /** Into the field of the group with that legend. */
+    void type(String group, String label, String text) {
+        act(() -> replace(
+                field(within().findElement(By.xpath(".//fieldset[legend='%s']".formatted(group))), label), text));
+    }
+
+    /** Types wherever the focus is. */
+    void press(CharSequence... keys) {
+        new Actions(driver).sendKeys(keys).perform();
+    }
+
+    /** Presses Tab until the control with that caption or label has the focus. */
+    void tabTo(String caption) {
+        for (int presses = 0; !focused().equals(caption); presses++) {
+            assertThat(presses).as("presses of Tab to reach %s", caption).isLessThan(80);
+            press(Keys.TAB);
+        }
+    }
+
+    /** The label or caption of what has the focus. */
+    String focused() {
+        return (String) run("const e = document.activeElement; return (e.labels?.[0] ?? e).textContent");
+    }
+
+    void upload(String label, Path file) {
+        act(() -> within().findElement(By.cssSelector("[type=file][aria-label='%s']".formatted(label)))
+                .sendKeys(file.toString()));
+    }
+
+    void back() {
+        driver.navigate().back();
     }
 
     void choose(String label, String caption) {
@@ -106,7 +143,11 @@ final class Browser implements AutoCloseable {
     }
 
     WebElement field(String label) {
-        WebElement caption = within().findElement(By.xpath(".//label[.='%s']".formatted(label)));
+        return field(within(), label);
+    }
+
+    private WebElement field(WebElement group, String label) {
+        WebElement caption = group.findElement(By.xpath(".//label[.='%s']".formatted(label)));
         return driver.findElement(By.id(caption.getDomAttribute("for")));
     }
 
@@ -183,6 +224,14 @@ final class Browser implements AutoCloseable {
 
     private WebElement within() {
         return driver.findElements(By.cssSelector("body, dialog")).getLast();
+    }
+
+    /** By keys, since WebDriver's own clearing tells the page of no input. */
+    private static void replace(WebElement field, String text) {
+        field.sendKeys(
+                Keys.chord(Platform.getCurrent().is(Platform.MAC) ? Keys.COMMAND : Keys.CONTROL, "a"),
+                Keys.BACK_SPACE,
+                text);
     }
 
     private static void act(Runnable action) {

@@ -27,6 +27,7 @@ abstract class DashboardRig {
 
     static final String TABLES = ".progress-table";
     static final String PROBLEMS = "[aria-label=Problems]";
+    static final String PLAN = "[aria-label=Plan]";
     static final String STATUS = "main [role=status]";
 
     /** The service's data root. */
@@ -104,6 +105,23 @@ abstract class DashboardRig {
     static void signIn(String token) {
         browser.type("Token", token);
         browser.click("Sign in");
+    }
+
+    static void visit(String path) {
+        browser.run("location.hash = arguments[0]", path);
+    }
+
+    /** Opens the form for an export that has the name of its dataset and provider. */
+    static void beginExport(Export export) {
+        browser.click("New export");
+        browser.type("Name", export.name());
+        browser.choose("Dataset", "acme/%s@1.0.0".formatted(export.name()));
+        browser.choose("Provider", export.name());
+        browser.sees("dialog [name=tables]", "Tables");
+    }
+
+    static JsonNode storedRequest(Export export) {
+        return api.get("/exports/" + export.name()).ok().get("request");
     }
 
     private static void emptyTheService() {

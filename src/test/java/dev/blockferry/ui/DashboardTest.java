@@ -19,7 +19,7 @@ class DashboardTest extends DashboardRig {
     private static final String LATEST_OPERATION = "[aria-label=Operations] article";
 
     @Test
-    void anExportIsCreatedWatchedVerifiedRepairedStoppedAndReset() {
+    void anExportIsCreatedWatchedVerifiedRepairedPausedAndReset() {
         Export export = new Export(api, folder, warehouse);
         SyntheticTable chain = export.chain().extend(49);
         export.register("1.0.0");
@@ -36,7 +36,8 @@ class DashboardTest extends DashboardRig {
         browser.confirm("Start export");
         browser.sees(TABLES, "Following", "Block 49", "150");
         chain.reorg(48, 59, "b");
-        browser.sees(TABLES, "Block 59");
+        browser.sees(TABLES, "Block 59", "186 6 retired by reorgs");
+        assertThat(export.storedRows(EVENTS)).hasSize(186 - 6);
         browser.sees("[aria-label=Reorgs] tbody", "events 48 2 blocks 6");
         browser.sees("[aria-label=Events]", "by admin-token");
 
@@ -53,9 +54,9 @@ class DashboardTest extends DashboardRig {
         browser.seesNo(PROBLEMS);
         export.assertHolds(chain);
 
-        browser.click("Stop");
-        browser.confirm(browser.texts("dialog h2").getFirst());
-        browser.sees(STATUS, "Stopped");
+        browser.click("Pause");
+        browser.confirm("Pause export");
+        browser.sees(STATUS, "Paused");
 
         browser.click("Reset");
         browser.sees("dialog", export.name() + ".events (last written by job");
@@ -66,6 +67,7 @@ class DashboardTest extends DashboardRig {
         browser.confirm("Delete all rows");
         browser.sees(LATEST_OPERATION, "Emptied");
         assertThat(export.storedRows(EVENTS)).isEmpty();
+        browser.sees(TABLES, "Emptied", "No rows");
     }
 
     @Test
@@ -90,13 +92,16 @@ class DashboardTest extends DashboardRig {
         browser.sees(TABLES, "as filled", "Completed", "Block 19", " 30 ");
 
         export.register("2.0.0");
-        browser.click("Run again");
+        browser.click("Edit");
         browser.choose("Dataset", "acme/%s@2.0.0".formatted(export.name()));
         browser.type("End block", "latest");
-        browser.click("Dry run");
-        browser.sees("dialog", "DATASET_VERSION_CHANGED");
+        browser.click("Show plan");
+        browser.sees(PLAN, "DATASET_VERSION_CHANGED");
+        browser.seesRefused("On a new dataset version", "set “On a new dataset version” to continue");
+        assertThat(browser.texts("dialog")).noneMatch(text -> text.contains("on_version_change"));
         browser.choose("On a new dataset version", "Continue, adding and widening columns");
-        browser.confirm("Start export");
+        browser.click("Show plan");
+        browser.confirm("Apply");
         browser.sees(TABLES, "as filled", "Completed", "Block 29");
         export.assertHolds("filled", chain, 0, 29);
     }
@@ -117,12 +122,13 @@ class DashboardTest extends DashboardRig {
                         "token_transfer",
                         fields("where", Map.of("log_index", List.of(0)), "types", Map.of("tx_index", "uint256"))));
         signIn(ADMIN_TOKEN);
-        browser.run("location.hash = '#%s'".formatted(export.path()));
+        visit(export.path());
         browser.sees("[aria-label=Contracts]", "Every address", "Transfer(address indexed from");
         browser.sees("[aria-label='Table details']", "Only rows whose log_index is 0", "tx_index as uint256");
 
         browser.click("Run again");
-        browser.sees("dialog", "Also decodes the events of token into token_transfer");
+        browser.sees("dialog [name='contracts.token.events']", "token_transfer");
+        browser.type("Name", "again");
         browser.type("End block", "19");
         browser.confirm("Start export");
 
@@ -191,7 +197,7 @@ class DashboardTest extends DashboardRig {
     void aWrongTokenIsRefusedAndTheReadTokenGetsNoWriteControls() {
         Export export = new Export(api, folder, warehouse);
         export.chain().extend(9);
-        export.start();
+        export.put();
         signIn("wrong");
         browser.sees("main", "The bearer token is not valid");
         assertThat(browser.consoleMessages()).isNotEmpty().allMatch(message -> message.contains("status of 401"));
@@ -210,8 +216,10 @@ class DashboardTest extends DashboardRig {
         browser.run("document.querySelector(arguments[0]).click()", dataset + " button");
         browser.sees("dialog", "amp", "events");
         browser.confirm("Close");
-        browser.run("location.hash = arguments[0]", export.path());
+        visit(export.path());
         assertReadOnlyAndFitsTheScreen("Settings");
+        browser.click(export.name());
+        assertReadOnlyAndFitsTheScreen("Following");
 
         browser.click("Sign out");
         browser.sees("main", "Sign in");
@@ -228,7 +236,7 @@ class DashboardTest extends DashboardRig {
         browser.sees(TABLES, "Block 9");
 
         browser.run(
-                "const link = document.querySelector('main h2 a'); link.focus(); getSelection().selectAllChildren(link)");
+                "const link = document.querySelector('main h3 a'); link.focus(); getSelection().selectAllChildren(link)");
         chain.extend(19);
         browser.sees(TABLES, "Block 19");
         assertThat(browser.run("return getSelection().toString()"))
@@ -263,13 +271,6 @@ class DashboardTest extends DashboardRig {
                 .until(() -> browser.requestedUrls().isEmpty());
         browser.restore();
         browser.sees(TABLES, "Block 19");
-    }
-
-    private static void beginExport(Export export) {
-        browser.click("New export");
-        browser.choose("Dataset", "acme/%s@1.0.0".formatted(export.name()));
-        browser.choose("Provider", export.name());
-        browser.sees("dialog fieldset", EVENTS);
     }
 
     private static void operate(String verb) {
