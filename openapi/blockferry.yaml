@@ -58,6 +58,71 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/ApiError"
+  /contracts/preview:
+    post:
+      tags:
+      - Jobs
+      summary: Show the tables and columns that the events of contracts would get
+      description: "Asks neither a source nor a destination, and needs only the right\
+        \ to read."
+      operationId: previewContracts
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ContractPreviewRequest"
+            examples:
+              a token's transfers:
+                value:
+                  contracts:
+                    usdc:
+                      abi:
+                      - "event Transfer(address indexed from, address indexed to,\
+                        \ uint256 value)"
+        required: true
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ContractPreview"
+        "400":
+          description: '`INVALID_BODY`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "413":
+          description: '`BODY_TOO_LARGE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "415":
+          description: '`UNSUPPORTED_MEDIA_TYPE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: "`CONTROL_DATABASE_UNAVAILABLE`, `SERVER_BUSY`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
   /datasets:
     get:
       tags:
@@ -721,6 +786,13 @@ paths:
         schema:
           type: string
         example: usdc
+      - name: If-None-Match
+        in: header
+        description: "With *, only creates: an export of that name is left as it is."
+        required: false
+        schema:
+          type: string
+          nullable: true
       requestBody:
         content:
           application/json:
@@ -776,6 +848,12 @@ paths:
                 $ref: "#/components/schemas/ApiError"
         "409":
           description: "`ACTIVE_JOB_CONFLICT`, `ADBC_TABLE_IN_USE`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "412":
+          description: '`EXPORT_EXISTS`'
           content:
             application/json:
               schema:
@@ -2959,6 +3037,26 @@ components:
           allOf:
           - $ref: "#/components/schemas/Factory"
       description: "A contract whose events are decoded, each into a table named <contract>_<event>."
+    ContractPreview:
+      required:
+      - events
+      type: object
+      properties:
+        events:
+          type: array
+          description: "Every event of the ABIs, chosen or not."
+          items:
+            $ref: "#/components/schemas/EventPreview"
+    ContractPreviewRequest:
+      required:
+      - contracts
+      type: object
+      properties:
+        contracts:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/Contract"
+          description: As in a job. Only abi and events count here.
     CreateJobRequest:
       required:
       - dataset_name
@@ -3441,6 +3539,52 @@ components:
           description: "Calls to a node by method, to bring all tables up to date.\
             \ Absent for other sources."
           nullable: true
+    EventColumn:
+      required:
+      - name
+      type: object
+      properties:
+        name:
+          type: string
+          example: value
+        abi_type:
+          type: string
+          description: Absent for the columns that every event table has.
+          nullable: true
+          example: uint256
+    EventPreview:
+      required:
+      - anonymous
+      - chosen
+      - columns
+      - contract
+      - declaration
+      - name
+      - table
+      type: object
+      properties:
+        contract:
+          type: string
+          example: usdc
+        name:
+          type: string
+          example: Transfer
+        declaration:
+          type: string
+          description: With its parameters' names. A contract's events may name it
+            so.
+        anonymous:
+          type: boolean
+        chosen:
+          type: boolean
+          description: "Whether the contract, as given, would export it."
+        table:
+          type: string
+          example: usdc_transfer
+        columns:
+          type: array
+          items:
+            $ref: "#/components/schemas/EventColumn"
     Export:
       required:
       - created_at
@@ -4466,6 +4610,7 @@ components:
       - nul_characters_replaced
       - reorgs
       - rows_per_second
+      - rows_retired
       - rows_written
       - state
       - target_name
@@ -4515,6 +4660,11 @@ components:
           description: By this job.
           format: int64
           example: 50
+        rows_retired:
+          type: integer
+          description: "Deleted or flagged by this job's reorgs, whichever job wrote\
+            \ them."
+          format: int64
         rows_per_second:
           type: number
           description: Over the last ten seconds.
@@ -4574,6 +4724,12 @@ components:
           type: string
           description: Set while one step has been under way for more than ten seconds.
           format: date-time
+          nullable: true
+        reset_by_operation:
+          type: integer
+          description: "The reset that has since emptied the table. It then has no\
+            \ position, counts or errors."
+          format: int64
           nullable: true
         worker_id:
           type: string

@@ -60,13 +60,16 @@ export function contractForm({ name: storedName, stored, onPreview, onRemove }) 
     contract.moveTo(group.name);
     factory.moveTo(`${group.name}.factory`);
     await new Promise((resume) => setTimeout(resume, pause));
-    const { abi, events: wanted } = contract.read();
+    const { abi } = contract.read();
+    const wanted = events.read();
     const reply = mine === round && abi ? await previewContracts({ [key()]: { abi, events: wanted } }).catch((failure) => ({ failure })) : { events: [] };
     if (mine !== round) {
       return;
     }
-    if ('failure' in reply) {
-      const marked = reply.failure instanceof ApiFailure && markRefused(group, reply.failure).length > 0;
+    if (wanted !== events.read()) {
+      await previewAfter(0);
+    } else if ('failure' in reply) {
+      const marked = reply.failure instanceof ApiFailure && markRefused(group, reply.failure);
       trouble.replaceChildren(marked ? '' : failureNotice(reply.failure, 'The events cannot be shown.'));
       events.node.hidden = events.input.disabled = true;
     } else {
@@ -82,7 +85,7 @@ export function contractForm({ name: storedName, stored, onPreview, onRemove }) 
 /** As they come from a list, a spreadsheet or a JSON array. @param {{name: string, value?: string[] | null}} at */
 function addressesField({ name, value }) {
   const { node, read } = linesField('Addresses', {
-    name, value: value?.join('\n'), rows: 2, placeholder: '0x…', hint: 'One on each line. With neither these nor a factory, every address counts.',
+    name, value: value?.join('\n'), rows: 2, placeholder: '0x…', hint: 'One on each line. If empty and there is no factory, any address.',
   });
   return { node, read: () => listIn(read(), /[\s,;"'[\]]+/) };
 }

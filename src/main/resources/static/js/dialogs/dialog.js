@@ -14,7 +14,7 @@ import { h } from '../dom.js';
 import { ApiFailure } from '../http.js';
 import { button, failureNotice, notice } from '../parts/widgets.js';
 import { refresh } from '../poller.js';
-import { clearRefused, markRefused, relabelled } from './refusals.js';
+import { clearRefused, markRefused, relabelled, unfold } from './refusals.js';
 
 /** Counts the times that the page under the dialogs has gone. */
 let departures = 0;
@@ -111,11 +111,10 @@ export function openDialog(title, content, ...actions) {
 
   /** @param {unknown} failure */
   function showFailure(failure) {
-    const refused = failure instanceof ApiFailure ? markRefused(form, failure) : [];
-    refused.forEach((control) => unfold(form, control));
-    outcome.replaceChildren(refused.length > 0 ? '' : explained(form, failure));
-    (refused[0]?.parentElement ?? outcome).scrollIntoView({ block: 'nearest' });
-    refused[0]?.focus();
+    const refused = failure instanceof ApiFailure ? markRefused(form, failure) : undefined;
+    outcome.replaceChildren(refused ? '' : explained(form, failure));
+    (refused?.parentElement ?? outcome).scrollIntoView({ block: 'nearest' });
+    refused?.focus();
   }
 
   function show() {
@@ -125,11 +124,6 @@ export function openDialog(title, content, ...actions) {
 
   show();
   return form;
-}
-
-/** A field that is folded away can be neither seen nor focused. @param {HTMLFormElement} form @param {Node} control */
-function unfold(form, control) {
-  form.querySelectorAll('details').forEach((fold) => (fold.open ||= fold.contains(control)));
 }
 
 /** @param {HTMLFormElement} form @param {unknown} failure */

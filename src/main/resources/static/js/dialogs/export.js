@@ -7,6 +7,7 @@ import { exportAddress } from '../format.js';
 import { ApiFailure } from '../http.js';
 import { setupSteps } from '../parts/setup-steps.js';
 import { notice } from '../parts/widgets.js';
+import { checkedSave } from './checked-save.js';
 import { openDialog, openOnceLoaded } from './dialog.js';
 import { dryRunReport, planReport } from './dry-run.js';
 import { exportForm } from './export-form.js';
@@ -55,22 +56,30 @@ function openNew(catalog, model) {
     hint: 'Lower-case letters, digits, _ and -. It cannot be changed later.',
   });
   const request = exportForm(catalog, model);
-  openDialog(NEW, [name.node, request.nodes],
-    {
-      label: 'Dry run',
-      async run(form) {
-        const plan = await planExport(name.read() ?? '', await request.read());
-        if (plan.job_id != null) {
-          throw new ApiFailure(412, 'EXPORT_EXISTS', `There already is an export ${plan.name}. Choose another name, or change that export.`);
-        }
-        return dryRunReport(plan.dry_run, form);
-      },
+  const read = async () => ({ name: name.read() ?? '', job: await request.read() });
+  const form = openDialog(NEW, [name.node, request.nodes], ...checkedSave(read, { label: 'Dry run', run: rehearse }, {
+    label: 'Start export',
+    async run({ name, job }) {
+      await putExport(name, job, { onlyCreate: true });
+      if (form.isConnected) {
+        location.hash = exportAddress(name);
+      }
     },
-    {
-      label: 'Start export',
-      look: 'primary',
-      run: async () => exportAddress((await putExport(name.read() ?? '', await request.read(), { onlyCreate: true })).name),
-    });
+  }));
+
+  /** @param {{name: string, job: CreateJobRequest}} wish @returns {Promise<{sound: boolean, report: Node}>} */
+  async function rehearse({ name, job }) {
+    const { job_id: existing, dry_run: report } = await planExport(name, job);
+    const error = Object.values(report.tables).find((table) => table.error)?.error;
+    if (existing != null) {
+      throw new ApiFailure(412, 'EXPORT_EXISTS', `There already is an export ${name}. Choose another name, or change that export.`);
+    }
+    // Nobody sees the report of a dialog that has closed.
+    if (error && !form.isConnected) {
+      throw new ApiFailure(400, error.error_code, error.error_message);
+    }
+    return { sound: report.runnable, report: dryRunReport(report, form) };
+  }
 }
 
 /** @param {string} name */

@@ -7,20 +7,25 @@ import { h } from '../dom.js';
 const PATH = /(?<![\w"'/@.=-])[a-z_][\w-]*(?:\.[\w-]+|\[[^\]]*\])*/gi;
 
 /**
- * Shows each part of a refusal at the field that it is about.
+ * Shows a refusal at the field that it is about.
  *
  * @param {Element} form or a part of it
  * @param {{code?: string | null, message: string}} refusal
- * @returns {Control[]} the fields, or none if the refusal is not about any that the form shows
+ * @returns {Control | undefined} nothing if it is not about a field that the form shows
  */
 export function markRefused(form, { code, message }) {
   const controls = namedControls(form);
   const byCode = controls.filter((control) => code && control.dataset.codes?.split(' ').includes(code));
-  const marks = complaints(controls, message).map((text) => {
-    const [named] = mentions(controls, text);
-    return { text, control: named?.index === 0 ? named.control : (likeliest(byCode, text) ?? named?.control) };
-  });
-  return marks.every(({ control }) => control) ? marks.flatMap(({ control, text }) => (control ? mark(control, relabelled(form, text)) : [])) : [];
+  const [named] = mentions(controls, message);
+  const control = named?.index === 0 ? named.control : (likeliest(byCode, message) ?? named?.control);
+  if (control) {
+    const id = `${control.id}-refusal`;
+    form.querySelector(`#${id}`)?.remove();
+    unfold(form, control);
+    control.ariaInvalid = 'true';
+    control.after(h('p', { class: 'refusal', id }, relabelled(form, message)));
+  }
+  return control;
 }
 
 /** @param {HTMLFormElement} form */
@@ -31,31 +36,20 @@ export function clearRefused(form) {
 
 /** The message with the form's labels in place of the request's fields. @param {Element} form @param {string} message */
 export function relabelled(form, message) {
-  const controls = namedControls(form);
-  return complaints(controls, message).map((text) => mentions(controls, text).reduceRight(
-    (result, { index, path, label }) => `${result.slice(0, index)}“${label}”${entry(path)}${result.slice(index + path.length)}`,
-    text)).join(' ');
+  return mentions(namedControls(form), message).reduceRight(
+    (text, { index, path, label }) => `${text.slice(0, index)}“${label}”${entry(path)}${text.slice(index + path.length)}`,
+    message);
 }
 
-/** @param {Control} control @param {string} text */
-function mark(control, text) {
-  if (control.ariaInvalid !== 'true') {
-    control.ariaInvalid = 'true';
-    control.after(h('p', { class: 'refusal', id: `${control.id}-refusal` }, text));
-  }
-  return control;
+/** A field that is folded away can be neither seen nor focused. @param {Element} form @param {Node} control */
+export function unfold(form, control) {
+  form.querySelectorAll('details').forEach((fold) => (fold.open ||= fold.contains(control)));
 }
 
 /** @param {Element} form */
 function namedControls(form) {
   const controls = /** @type {NodeListOf<Control>} */ (form.querySelectorAll('.field > [name]:enabled'));
   return [...controls].filter((control) => !control.closest('[hidden]'));
-}
-
-/** A message has one complaint, or several that each begin with their field. @param {Control[]} controls @param {string} message */
-function complaints(controls, message) {
-  return message.split(/(?<=\.) (?=[a-z])/).reduce((/** @type {string[]} */ all, sentence) =>
-    (all.length === 0 || mentions(controls, sentence)[0]?.index === 0 ? [...all, sentence] : [...all.slice(0, -1), `${all.at(-1)} ${sentence}`]), []);
 }
 
 /**

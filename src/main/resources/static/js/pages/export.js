@@ -41,11 +41,11 @@ function actions(named, job, progress) {
   const unfinished = Object.values(progress.tables).some((run) => run.state === 'FAILED' || run.reset_by_operation != null);
   const resumable = named.paused || unfinished || (!isActive(job.status) && job.status !== 'COMPLETED');
   return [
-    operationButtons(job),
-    button('Delete', () => deleteExportDialog(named), 'danger'),
-    isStopping(job.status) && button('Force stop', () => stopJobDialog(job), 'danger'),
-    button('Edit', () => editExportDialog(named.name)),
-    !named.paused && isActive(job.status) && button('Pause', () => pauseExportDialog(named)),
     resumable && button('Resume', () => resumeExportDialog(named), 'primary'),
+    !named.paused && isActive(job.status) && button('Pause', () => pauseExportDialog(named)),
+    button('Edit', () => editExportDialog(named.name)),
+    operationButtons(job),
+    isStopping(job.status) && button('Force stop', () => stopJobDialog(job), 'danger'),
+    button('Delete', () => deleteExportDialog(named), 'danger'),
   ];
 }

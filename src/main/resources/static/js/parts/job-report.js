@@ -43,7 +43,8 @@ export function jobReport() {
       progress,
       content: [
         problemList(own, { canWrite }),
-        h('section', { class: 'card', 'aria-label': 'Tables' }, progressTable(progress)),
+        h('section', { class: 'card', 'aria-label': 'Tables' }, progressTable(progress),
+          job.export != null && h('small', { class: 'entry' }, `Rows and reorgs are those of job ${id}. Each change or resume of the export begins a new job.`)),
         operationList(operations, { canWrite }),
         h('div', { class: 'row', 'data-key': 'history' }, h('h2', {}, 'Throughput and lag'), spanChoice()),
         charts(job, history, minutes),

@@ -53,6 +53,12 @@ class ContractCommandsTest {
     }
 
     @Test
+    void aPreviewNamesEachEventsTableAndColumns() {
+        assertThat(shell.run("contract preview myToken {}", TRANSFER_JSON).ok())
+                .contains("my_token_transfer", "from address, to address, value uint256");
+    }
+
+    @Test
     void eachContractTakesTheOptionsAfterIt() throws IOException {
         Path proxy =
                 Files.writeString(folder.resolve("proxy (1).txt"), "\uFEFFevent Upgraded(address indexed to);\r\n");

@@ -156,6 +156,9 @@ class JobCommandsTest {
 
         shell.typing("yes\n").run("job reset {}", id).ok();
         assertThat(rows("blocks")).isZero();
+        assertThat(shell.run("job progress {}", id).ok())
+                .contains("EMPTIED", "blocks: emptied by reset")
+                .doesNotContain("100%");
     }
 
     @Test

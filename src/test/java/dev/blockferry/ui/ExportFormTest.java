@@ -43,12 +43,9 @@ class ExportFormTest extends DashboardRig {
         browser.type("a", "Name in the destination", "renamed");
         browser.click("Confirmations, pace and limits");
         browser.type("Backfill streams", "17");
-        browser.type("Verify every", "0");
         browser.click("Start export");
         browser.seesRefused("Backfill streams", "“Backfill streams” must");
-        browser.seesRefused("Verify every", "“Verify every” must");
         browser.type("Backfill streams", "");
-        browser.type("Verify every", "");
         browser.confirm("Start export");
 
         JsonNode request = storedRequest(export);
@@ -56,6 +53,22 @@ class ExportFormTest extends DashboardRig {
         assertThat(request.get("tables")).hasToString("[\"a\",\"start_block\"]");
         assertThat(request.at("/table_options/a/target_name").asString()).isEqualTo("renamed");
         assertThat(request.at("/table_options/start_block/columns")).hasToString("[\"index\"]");
+    }
+
+    @Test
+    void whatOnlyTheDestinationRefusesIsShownAtItsFieldBeforeAnythingStarts() {
+        export.chain().extend(4);
+        export.register("1.0.0");
+        export.execute("CREATE SCHEMA $; CREATE TABLE $.events AS SELECT 1 AS other");
+        signIn(ADMIN_TOKEN);
+
+        beginExport(export);
+        browser.click("Start export");
+        browser.seesRefused(
+                "Name in the destination", "Choose another “Name in the destination”", "(“Adopt through block”)");
+        assertThat(api.get("/exports").ok().get("exports")).isEmpty();
+        browser.confirm("Start export anyway");
+        browser.sees(STATUS, "Failed");
     }
 
     @Test

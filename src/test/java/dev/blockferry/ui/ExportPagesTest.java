@@ -17,6 +17,20 @@ class ExportPagesTest extends DashboardRig {
     private final Export export = new Export(api, folder, warehouse);
 
     @Test
+    void anEmptyInstallationLeadsToTheFormForWhatItLacks() {
+        api.delete("/providers/" + export.name()).ok();
+        signIn(ADMIN_TOKEN);
+
+        browser.click("Add a dataset");
+        browser.sees("dialog", "New dataset");
+        browser.confirm("Close");
+        browser.click("New export");
+        browser.sees("dialog", "A provider");
+        browser.click("Add a provider");
+        browser.sees("dialog", "New provider");
+    }
+
+    @Test
     void anExportIsListedFollowedAcrossJobsPausedResumedAndDeleted() {
         SyntheticTable chain = export.chain().extend(9);
         long first = export.put().get("job_id").asLong();
@@ -147,7 +161,6 @@ class ExportPagesTest extends DashboardRig {
         export.chain().extend(9);
         export.put("end_block", 5);
         signIn(ADMIN_TOKEN);
-        expectedFailure = "status of 412";
 
         beginExport(export);
         browser.click("Dry run");

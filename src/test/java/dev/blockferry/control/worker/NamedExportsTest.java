@@ -38,6 +38,19 @@ class NamedExportsTest extends SoloTestBase {
     }
 
     @Test
+    void aRequestThatMayOnlyCreateLeavesAnExportAlone() {
+        Export export = new Export(solo, root, warehouse);
+        export.chain().extend(10);
+        var creator = solo.withHeader("If-None-Match", "*");
+        JsonNode created =
+                creator.put(path(export), export.body("end_block", 5)).ok();
+
+        creator.put(path(export), export.body()).assertRefused(412, "EXPORT_EXISTS", export.name());
+
+        assertThat(named(export).get("job_id")).isEqualTo(created.get("job_id"));
+    }
+
+    @Test
     void aBodyThatOnlyTheDestinationWouldRefuseLeavesTheJobAlone() {
         Export export = new Export(solo, root, warehouse);
         SyntheticTable chain = export.chain().extend(10);
