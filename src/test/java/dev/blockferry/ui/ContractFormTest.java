@@ -61,8 +61,9 @@ class ContractFormTest extends DashboardRig {
         upload(("\uFEFF" + SyntheticRows.TRANSFER + ";\r\n").getBytes(StandardCharsets.UTF_16LE));
         browser.sees(EVENT_TABLES, "token_transfer");
 
-        String etherscan = "\uFEFF{\"status\": \"1\", \"message\": \"OK\", \"result\": \"[%s]\"}";
-        upload(etherscan.formatted(APPROVAL.replace("\"", "\\\"")).getBytes(StandardCharsets.UTF_8));
+        String etherscan = "\uFEFF{\"status\": \"1\", \"message\": \"OK\", \"result\": \"[%s]\"}"
+                .formatted(APPROVAL.replace("\"", "\\\""));
+        upload(etherscan.getBytes(StandardCharsets.UTF_8));
         browser.sees(EVENT_TABLES, "token_approval");
 
         upload(new byte[] {'P', 'K', 3, 4, 0, 0});
