@@ -12,6 +12,8 @@ servers:
 security:
 - bearer: []
 tags:
+- name: Connectors
+  description: The kinds of provider and source.
 - name: Datasets
   description: Versioned sets of source tables.
 - name: Exports
@@ -24,6 +26,103 @@ tags:
 - name: Service
   description: "The process that answers, and the caller's rights."
 paths:
+  /connectors:
+    get:
+      tags:
+      - Connectors
+      summary: "List the kinds of provider and source, with their settings"
+      description: Without the fields that every provider or every dataset has.
+      operationId: listConnectors
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ConnectorList"
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: '`CONTROL_DATABASE_UNAVAILABLE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+  /contracts/preview:
+    post:
+      tags:
+      - Jobs
+      summary: Show the tables and columns that the events of contracts would get
+      description: "Asks neither a source nor a destination, and needs only the right\
+        \ to read."
+      operationId: previewContracts
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ContractPreviewRequest"
+            examples:
+              a token's transfers:
+                value:
+                  contracts:
+                    usdc:
+                      abi:
+                      - "event Transfer(address indexed from, address indexed to,\
+                        \ uint256 value)"
+        required: true
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ContractPreview"
+        "400":
+          description: '`INVALID_BODY`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "413":
+          description: '`BODY_TOO_LARGE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "415":
+          description: '`UNSUPPORTED_MEDIA_TYPE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: "`CONTROL_DATABASE_UNAVAILABLE`, `SERVER_BUSY`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
   /datasets:
     get:
       tags:
@@ -143,6 +242,83 @@ paths:
                 $ref: "#/components/schemas/ApiError"
         "409":
           description: "`DATASET_IN_USE`, `DATASET_VERSION_EXISTS`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "413":
+          description: '`BODY_TOO_LARGE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "415":
+          description: '`UNSUPPORTED_MEDIA_TYPE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "502":
+          description: '`SOURCE_UNREACHABLE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: "`CONTROL_DATABASE_UNAVAILABLE`, `SERVER_BUSY`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+  /datasets/dry-run:
+    post:
+      tags:
+      - Datasets
+      summary: Preview a dataset without registering it
+      description: "Asks the source as registration does, and then lists each table's\
+        \ blocks and columns, for at most 20 seconds. A table that cannot be read\
+        \ is a result, not an error."
+      operationId: dryRunDataset
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/DatasetRegistration"
+        required: true
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DatasetPreview"
+        "400":
+          description: "`INVALID_BODY`, `INVALID_MANIFEST`, `SECRET_NOT_ALLOWED`,\
+            \ `SECRET_UNAVAILABLE`, `SOURCE_INVALID`, `SOURCE_NOT_ALLOWED`, `SOURCE_UNSUPPORTED`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "404":
+          description: '`TABLE_NOT_FOUND`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "409":
+          description: '`DATASET_VERSION_EXISTS`'
           content:
             application/json:
               schema:
@@ -610,6 +786,13 @@ paths:
         schema:
           type: string
         example: usdc
+      - name: If-None-Match
+        in: header
+        description: "With *, only creates: an export of that name is left as it is."
+        required: false
+        schema:
+          type: string
+          nullable: true
       requestBody:
         content:
           application/json:
@@ -665,6 +848,12 @@ paths:
                 $ref: "#/components/schemas/ApiError"
         "409":
           description: "`ACTIVE_JOB_CONFLICT`, `ADBC_TABLE_IN_USE`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "412":
+          description: '`EXPORT_EXISTS`'
           content:
             application/json:
               schema:
@@ -2349,6 +2538,63 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/ApiError"
+  /providers/dry-run:
+    post:
+      tags:
+      - Providers
+      summary: Test a provider without registering it
+      description: "Refuses the settings that registering would refuse, and then runs\
+        \ the provider's test. A registered provider of the same name plays no part."
+      operationId: dryRunProvider
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Provider"
+        required: true
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ProviderTest"
+        "400":
+          description: "`INVALID_BODY`, `SECRET_NOT_ALLOWED`, `SECRET_UNAVAILABLE`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "401":
+          description: '`UNAUTHENTICATED`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "403":
+          description: '`FORBIDDEN`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "413":
+          description: '`BODY_TOO_LARGE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "415":
+          description: '`UNSUPPORTED_MEDIA_TYPE`'
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
+        "503":
+          description: "`CONTROL_DATABASE_UNAVAILABLE`, `SERVER_BUSY`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ApiError"
   /providers/{name}:
     get:
       tags:
@@ -2773,6 +3019,66 @@ components:
       enum:
       - uint256
       - hex
+    ConnectorKind:
+      required:
+      - kind
+      - settings
+      type: object
+      properties:
+        kind:
+          type: string
+          example: postgres
+        settings:
+          type: array
+          items:
+            $ref: "#/components/schemas/ConnectorSetting"
+    ConnectorList:
+      required:
+      - providers
+      - sources
+      type: object
+      properties:
+        providers:
+          type: array
+          items:
+            $ref: "#/components/schemas/ConnectorKind"
+        sources:
+          type: array
+          items:
+            $ref: "#/components/schemas/ConnectorKind"
+    ConnectorSetting:
+      required:
+      - certificates
+      - description
+      - example
+      - name
+      - required
+      - secret
+      - type
+      type: object
+      properties:
+        name:
+          type: string
+          example: url
+        type:
+          type: string
+          description: "string, integer, number, boolean, or an array or object of\
+            \ strings."
+          example: string
+        required:
+          type: boolean
+        secret:
+          type: boolean
+          description: "Whether replies mask it, or the password in it."
+        certificates:
+          type: boolean
+          description: "Whether it holds PEM certificates, and so several lines."
+        description:
+          type: string
+          description: May be empty.
+        example:
+          type: string
+          description: May be empty.
     Contract:
       required:
       - abi
@@ -2811,6 +3117,26 @@ components:
           allOf:
           - $ref: "#/components/schemas/Factory"
       description: "A contract whose events are decoded, each into a table named <contract>_<event>."
+    ContractPreview:
+      required:
+      - events
+      type: object
+      properties:
+        events:
+          type: array
+          description: "Every event of the ABIs, chosen or not."
+          items:
+            $ref: "#/components/schemas/EventPreview"
+    ContractPreviewRequest:
+      required:
+      - contracts
+      type: object
+      properties:
+        contracts:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/Contract"
+          description: As in a job. Only abi and events count here.
     CreateJobRequest:
       required:
       - dataset_name
@@ -3052,6 +3378,23 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/DatasetSummary"
+    DatasetPreview:
+      required:
+      - contents
+      - kind
+      - tables
+      type: object
+      properties:
+        kind:
+          type: string
+          description: The kind of source that it would be registered as.
+          example: amp
+        contents:
+          $ref: "#/components/schemas/DatasetContents"
+        tables:
+          type: array
+          items:
+            $ref: "#/components/schemas/PreviewedTable"
     DatasetRegistration:
       required:
       - name
@@ -3186,6 +3529,8 @@ components:
       - latest_version
       - name
       - namespace
+      - source
+      - tables
       - versions
       type: object
       properties:
@@ -3203,6 +3548,13 @@ components:
         latest_version:
           type: string
           example: 1.0.0
+        source:
+          $ref: "#/components/schemas/DatasetSource"
+        tables:
+          type: array
+          description: The latest version's tables that have been seen so far.
+          items:
+            type: string
     DatasetVersion:
       required:
       - created_at
@@ -3281,6 +3633,52 @@ components:
           description: "Calls to a node by method, to bring all tables up to date.\
             \ Absent for other sources."
           nullable: true
+    EventColumn:
+      required:
+      - name
+      type: object
+      properties:
+        name:
+          type: string
+          example: value
+        abi_type:
+          type: string
+          description: Absent for the columns that every event table has.
+          nullable: true
+          example: uint256
+    EventPreview:
+      required:
+      - anonymous
+      - chosen
+      - columns
+      - contract
+      - declaration
+      - name
+      - table
+      type: object
+      properties:
+        contract:
+          type: string
+          example: usdc
+        name:
+          type: string
+          example: Transfer
+        declaration:
+          type: string
+          description: With its parameters' names. A contract's events may name it
+            so.
+        anonymous:
+          type: boolean
+        chosen:
+          type: boolean
+          description: "Whether the contract, as given, would export it."
+        table:
+          type: string
+          example: usdc_transfer
+        columns:
+          type: array
+          items:
+            $ref: "#/components/schemas/EventColumn"
     Export:
       required:
       - created_at
@@ -3841,6 +4239,46 @@ components:
           description: "The first 20, by their paths below the location."
           items:
             type: string
+    PreviewedColumn:
+      required:
+      - name
+      - type
+      type: object
+      properties:
+        name:
+          type: string
+          example: _block_num
+        type:
+          type: string
+          description: "The source's type, not the destination's."
+          example: uint64
+    PreviewedTable:
+      required:
+      - columns
+      - name
+      type: object
+      properties:
+        name:
+          type: string
+          example: logs
+        first_block:
+          type: integer
+          format: int64
+          nullable: true
+        last_block:
+          type: integer
+          format: int64
+          nullable: true
+        columns:
+          type: array
+          description: "Empty if the table has no block yet, or cannot be read."
+          items:
+            $ref: "#/components/schemas/PreviewedColumn"
+        error:
+          description: "Why it cannot be read, or what hides its later blocks."
+          nullable: true
+          allOf:
+          - $ref: "#/components/schemas/ApiError"
     Problem:
       required:
       - code
@@ -3963,7 +4401,8 @@ components:
           nullable: true
         url:
           type: string
-          description: "postgres, required."
+          description: "postgres, required. The user, the server and the database,\
+            \ with or without the password."
           nullable: true
           example: postgresql://loader@db:5432/chain
         password:
@@ -4144,6 +4583,18 @@ components:
           type: string
           description: The server's release.
           example: 0.1.0
+    SkippedBlocks:
+      required:
+      - end_block
+      - start_block
+      type: object
+      properties:
+        start_block:
+          type: integer
+          format: int64
+        end_block:
+          type: integer
+          format: int64
     SourceKind:
       type: string
       enum:
@@ -4164,6 +4615,7 @@ components:
       required:
       - ddl
       - notes
+      - starts_earlier
       - state_ddl
       - target_name
       - would_drop
@@ -4216,6 +4668,16 @@ components:
             \ Dropping them requires allow_shrink."
           items:
             $ref: "#/components/schemas/DroppedBlocks"
+        skipped_blocks:
+          description: "Blocks from start_block on that lie before the table's first,\
+            \ and so are not exported."
+          nullable: true
+          allOf:
+          - $ref: "#/components/schemas/SkippedBlocks"
+        starts_earlier:
+          type: boolean
+          description: "Whether the table continues from its position, though start_block\
+            \ lies beyond it."
         notes:
           type: array
           description: "Warnings, such as an option that would be ignored."
@@ -4288,6 +4750,7 @@ components:
       - nul_characters_replaced
       - reorgs
       - rows_per_second
+      - rows_retired
       - rows_written
       - state
       - target_name
@@ -4343,6 +4806,11 @@ components:
           description: By this job.
           format: int64
           example: 50
+        rows_retired:
+          type: integer
+          description: "Deleted or flagged by this job's reorgs, whichever job wrote\
+            \ them."
+          format: int64
         rows_per_second:
           type: number
           description: Over the last ten seconds.
@@ -4402,6 +4870,12 @@ components:
           type: string
           description: Set while one step has been under way for more than ten seconds.
           format: date-time
+          nullable: true
+        reset_by_operation:
+          type: integer
+          description: "The reset that has since emptied the table. It then has no\
+            \ position, counts or errors."
+          format: int64
           nullable: true
         worker_id:
           type: string
@@ -4547,6 +5021,7 @@ components:
       - node_id
       - registered_at
       - table_runs
+      - tables
       - version
       type: object
       properties:
@@ -4567,6 +5042,12 @@ components:
         table_runs:
           type: integer
           format: int32
+        tables:
+          type: array
+          description: "The tables that it runs. For a dead worker, those that it\
+            \ ran when it died."
+          items:
+            $ref: "#/components/schemas/WorkerTable"
     WorkerList:
       required:
       - workers
@@ -4576,6 +5057,37 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Worker"
+    WorkerTable:
+      required:
+      - job_id
+      - table
+      type: object
+      properties:
+        job_id:
+          type: integer
+          format: int64
+        operation_id:
+          type: integer
+          description: "Present if it runs a verify, repair or reset of the job's\
+            \ table."
+          format: int64
+          nullable: true
+        export:
+          type: string
+          description: "The name of the job's export, if it has one."
+          nullable: true
+        table:
+          type: string
+          example: logs
+        taken_by:
+          type: string
+          description: The worker that took it from this dead one. Null while it waits
+            for one.
+          nullable: true
+        taken_at:
+          type: string
+          format: date-time
+          nullable: true
   securitySchemes:
     bearer:
       type: http

@@ -1,4 +1,4 @@
-/** @import {Contract, JobDescriptor, TableOptions} from 'blockferry-wire' */
+/** @import {Contract, CreateJobRequest, JobDescriptor, TableOptions} from 'blockferry-wire' */
 import { now } from './http.js';
 
 const NONE = '–';
@@ -8,7 +8,7 @@ const TIME = new Intl.DateTimeFormat('en-GB', { timeStyle: 'medium' });
 const DATE = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium' });
 
 /** @param {number | null | undefined} value */
-export const number = (value) => (value == null ? NONE : WHOLE.format(value));
+export const number = (value) => (value == null ? NONE : WHOLE.format(/** @type {`${number}`} */ (String(value))));
 
 /** @param {number} value */
 export const compact = (value) => COMPACT.format(value);
@@ -55,11 +55,19 @@ export function time(instant) {
 /** CATCHING_UP as "Catching up". @param {string} constant */
 export const words = (constant) => constant.charAt(0).toUpperCase() + constant.slice(1).toLowerCase().replaceAll('_', ' ');
 
-/** @param {JobDescriptor} job */
-export const dataset = (job) => `${job.dataset_namespace}/${job.dataset_name}@${job.version ?? job.manifest_hash.slice(0, 8)}`;
+const KINDS = new Map([['postgres', 'PostgreSQL'], ['amp', 'Amp files'], ['parquet', 'Plain Parquet'], ['flight', 'Arrow Flight server'], ['rpc', 'EVM node']]);
 
-/** @param {JobDescriptor} job */
-export const route = (job) => `${dataset(job)} → ${job.provider}`;
+/** Of a provider or a source. @param {string | null} [kind] */
+export const kindName = (kind) => (kind ? (KINDS.get(kind) ?? words(kind)) : NONE);
+
+/** Whether a reply has hidden a secret in it. @param {string} setting */
+export const isMasked = (setting) => setting.includes('********');
+
+/** @param {Omit<JobDescriptor | CreateJobRequest, 'kind'>} job */
+export const route = (job) => `${job.dataset_namespace}/${job.dataset_name}@${job.version ?? job.manifest_hash?.slice(0, 8)} → ${job.provider}`;
+
+/** @param {string} name */
+export const exportAddress = (name) => `#/exports/${name}`;
 
 /** @param {(string | false | null | undefined)[]} parts */
 export const joined = (...parts) => parts.filter(Boolean).join(' · ');

@@ -32,7 +32,7 @@ final class Advice {
             ^With (?=partition_blocks)# \\d
             its partitioning \\(set #
             ^# \\d+ is (?:past # \\d+|ignored)
-            ^# (?="[^"]*" names no block)
+            ^# (?="[^"]*" names no block|counts from the head)
             ^# needs AWS credentials, so leave out #
             ^(?=where|types)#(?= names the column | has "| cannot filter )
             table of logs in #\\.$

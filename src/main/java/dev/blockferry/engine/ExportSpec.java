@@ -110,5 +110,13 @@ public record ExportSpec(
     public record Pace(Duration stateHeartbeat, Duration commitInterval, int streams, long maxRowsPerSecond) {
         /** As many streams as the destination turns out to take. */
         public static final int AUTOMATIC = 0;
+
+        /**
+         * How long a block may wait by design once the table has caught up. Under {@code append}, one without rows is
+         * then held for a heartbeat, and recorded at the commit after it.
+         */
+        public Duration plannedWait(ReorgPolicy policy) {
+            return policy == ReorgPolicy.APPEND ? commitInterval.multipliedBy(2).plus(stateHeartbeat) : commitInterval;
+        }
     }
 }

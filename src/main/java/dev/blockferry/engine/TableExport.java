@@ -8,6 +8,7 @@ import dev.blockferry.error.BlockferryException;
 import dev.blockferry.error.ErrorCode;
 import dev.blockferry.error.Fault;
 import dev.blockferry.source.Chain;
+import dev.blockferry.source.Snapshot;
 import dev.blockferry.source.SourceError;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -108,8 +109,9 @@ public final class TableExport implements AutoCloseable {
     }
 
     private Step attempt() {
-        if (!(context.source().snapshot() instanceof Chain chain)) {
-            return awaitFirstBlocks();
+        Snapshot snapshot = context.source().snapshot();
+        if (!(snapshot instanceof Chain chain)) {
+            return awaitFirstBlocks(snapshot);
         }
         OptionalLong target = OptionalLong.of(context.spec().bounds().target(chain));
         status.updateAndGet(
@@ -173,7 +175,7 @@ public final class TableExport implements AutoCloseable {
         admitted = chain;
     }
 
-    private Step awaitFirstBlocks() {
+    private Step awaitFirstBlocks(Snapshot empty) {
         status.updateAndGet(seen -> seen.withSource(OptionalLong.empty(), OptionalLong.empty()));
         if (table != null) {
             table.dropUncommitted();
@@ -187,7 +189,8 @@ public final class TableExport implements AutoCloseable {
             LedgerCompatibility.checkRepaired(recorded.orElseThrow());
             return new Step.Completed();
         }
-        status.updateAndGet(seen -> seen.in(recorded.isPresent() ? TableState.SOURCE_BEHIND : TableState.FOLLOWING));
+        status.updateAndGet(seen ->
+                seen.in(recorded.isPresent() ? TableState.SOURCE_BEHIND : TableState.FOLLOWING, empty.obstacle()));
         return new Step.Wait(context.source().pollInterval());
     }
 

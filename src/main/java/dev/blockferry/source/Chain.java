@@ -46,7 +46,7 @@ public non-sealed interface Chain extends Snapshot {
     /** A block before which the chain has no rows, exact where the source has statistics. Empty if it has no rows. */
     OptionalLong firstBlockWithRows();
 
-    /** What hides later data that the source already has, such as a missing file. Shown while the export waits. */
+    @Override
     default Optional<Fault> obstacle() {
         return Optional.empty();
     }

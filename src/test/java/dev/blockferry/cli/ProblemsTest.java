@@ -91,7 +91,10 @@ class ProblemsTest {
     void eachStallShowsUntilItIsMendedAndTheWebhookHearsOfItOnce() throws Exception {
         List<Callable<?>> cases = List.of(
                 this::aGapOutlastsAHandover,
+                () -> aMissingFirstFileHoldsUpTheTable("refuse"),
+                () -> aMissingFirstFileHoldsUpTheTable("rebuild"),
                 this::aLockedTableIsTrulyBehind,
+                this::aDryRunWaitsOnceForLockedTables,
                 this::aHangingDestinationHoldsUpTheExportAndItsOperation,
                 this::aFailedTableShowsBehindARunningJobAndOutlivesIt,
                 this::aScheduleFindsADifferenceThatALaterJobRepairs);
@@ -110,7 +113,7 @@ class ProblemsTest {
                 .forEach(problem -> lives.computeIfAbsent(problem.get("id").asLong(), _ -> new ArrayList<>())
                         .add(body.get("event").asString())));
         assertThat(lives.values())
-                .hasSizeGreaterThanOrEqualTo(cases.size())
+                .hasSizeGreaterThanOrEqualTo(cases.size() - 1) // A dry run raises none.
                 .allMatch(life -> String.join(" ", life).matches("began (worsened )?(ended|dismissed)"));
         assertThat(accepted).anyMatch(body -> body.get("text").asString().contains("SOURCE_GAP"));
     }
@@ -146,6 +149,28 @@ class ProblemsTest {
         return awaitNone(export);
     }
 
+    private Export aMissingFirstFileHoldsUpTheTable(String onVersionChange) throws IOException {
+        Export export = new Export(solo, root, warehouse);
+        SyntheticTable chain = export.chain().extend(19, 10);
+        Path first = chain.files().getFirst().path();
+        Path aside = Files.move(first, root.resolve(export.name() + ".aside"));
+        shell.piping("""
+                        {"kind": "evm-rpc", "network": "testnet", "start_block": 0,
+                         "tables": {"events": {"network": "testnet", "schema": {"arrow": {"fields": []}}}}}""")
+                .run("dataset register {} - --location {}", "acme/" + export.name() + "@2.0.0", export.source())
+                .ok();
+        long job =
+                export.put("on_version_change", onVersionChange).get("job_id").asLong();
+
+        assertThat(await(export, "SOURCE_GAP").get("message").asString()).contains("begins at block 10");
+        shell.run("job wait {} --timeout 1", job).exits(Exit.TIMED_OUT);
+
+        Files.move(aside, first);
+        export.awaitPosition(19);
+        export.assertHolds(chain);
+        return awaitNone(export);
+    }
+
     private Export aLockedTableIsTrulyBehind() throws SQLException {
         Export export = new Export(solo, root, warehouse);
         SyntheticTable chain = export.chain().extend(10);
@@ -163,6 +188,25 @@ class ProblemsTest {
             await(export, "TABLE_STALLED|DESTINATION_BLOCKED");
         }
         return awaitNone(export);
+    }
+
+    private Export aDryRunWaitsOnceForLockedTables() throws SQLException {
+        Export export = new Export(solo, root, warehouse);
+        List.of("a", "b", "c").forEach(table -> export.chain(table).extend(1));
+        export.complete("end_block", 1);
+        try (Connection other = warehouse.connect();
+                Statement statement = other.createStatement()) {
+            other.setAutoCommit(false);
+            statement.execute("LOCK TABLE $.a, $.b, $.c".replace("$", export.name()));
+
+            assertThat(solo.post("/jobs/dry-run", export.body()).ok().findValuesAsString("error_message"))
+                    .satisfiesExactly(
+                            first -> assertThat(first)
+                                    .startsWith("The destination did not answer about table a within 10 s"),
+                            second -> assertThat(second).startsWith("Not checked, because of table a: The"),
+                            third -> assertThat(third).startsWith("Not checked, because of table a: The"));
+        }
+        return export;
     }
 
     private Export aHangingDestinationHoldsUpTheExportAndItsOperation() {

@@ -8,92 +8,18 @@ import dev.blockferry.control.job.Export;
 import dev.blockferry.demo.SyntheticDataset;
 import dev.blockferry.demo.SyntheticRows;
 import dev.blockferry.demo.SyntheticTable;
-import dev.blockferry.testing.ApiClient;
-import dev.blockferry.testing.Service;
 import dev.blockferry.testing.TcpProxy;
 import dev.blockferry.testing.TestPostgres;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class DashboardTest {
-    private static final String ADMIN_TOKEN = "admin-token-for-tests";
-    private static final String READ_TOKEN = "read-token-for-tests";
-    private static final String MARKUP = "<img src=x onerror=alert(1)>";
-
-    private static final String TABLES = ".progress-table";
-    private static final String PROBLEMS = "[aria-label=Problems]";
+class DashboardTest extends DashboardRig {
     private static final String LATEST_OPERATION = "[aria-label=Operations] article";
-    private static final String STATUS = "main [role=status]";
-
-    @TempDir
-    static Path folder;
-
-    @AutoClose
-    static Browser browser;
-
-    @AutoClose
-    static Service service;
-
-    private static ApiClient api;
-    private static TestPostgres warehouse;
-
-    /** The browser's way to the service, which a test can cut. */
-    private TcpProxy network;
-
-    private String expectedFailure = "none";
-
-    @BeforeAll
-    static void start() {
-        browser = new Browser(folder.resolve("profile"));
-        warehouse = TestPostgres.newDatabase();
-        service = Service.role("solo")
-                .database(TestPostgres.newDatabase())
-                .folder(folder)
-                .set("BLOCKFERRY_AUTH_ADMIN_TOKEN", ADMIN_TOKEN)
-                .set("BLOCKFERRY_AUTH_READ_TOKEN", READ_TOKEN)
-                .start();
-        api = service.withToken(ADMIN_TOKEN);
-    }
-
-    @BeforeEach
-    void openDashboard() {
-        network = TcpProxy.to("127.0.0.1", service.port());
-        browser.openAfresh(origin());
-    }
-
-    @AfterEach
-    void loggedNoErrorAndAskedNoOtherOrigin() {
-        try {
-            assertThat(browser.consoleMessages())
-                    .allMatch(message ->
-                            message.matches(".*Failed to load resource: .*(%s).*".formatted(expectedFailure)));
-            assertThat(browser.requestedUrls()).isNotEmpty().allMatch(url -> url.startsWith(origin()));
-        } finally {
-            network.close();
-            api.get("/jobs")
-                    .ok()
-                    .get("jobs")
-                    .forEach(job -> api.put("/jobs/%s/stop?force=true".formatted(job.get("id")))
-                            .ok());
-            api.delete("/jobs").ok();
-            Export.patiently().until(() -> {
-                var left = api.get("/problems").ok().get("problems");
-                left.forEach(problem -> api.delete("/problems/" + problem.get("id")));
-                return left.isEmpty();
-            });
-        }
-    }
 
     @Test
-    void anExportIsCreatedWatchedVerifiedRepairedStoppedAndReset() {
+    void anExportIsCreatedWatchedVerifiedRepairedPausedAndReset() {
         Export export = new Export(api, folder, warehouse);
         SyntheticTable chain = export.chain().extend(49);
         export.register("1.0.0");
@@ -110,7 +36,8 @@ class DashboardTest {
         browser.confirm("Start export");
         browser.sees(TABLES, "Following", "Block 49", "150");
         chain.reorg(48, 59, "b");
-        browser.sees(TABLES, "Block 59");
+        browser.sees(TABLES, "Block 59", "186 6 retired by reorgs");
+        assertThat(export.storedRows(EVENTS)).hasSize(186 - 6);
         browser.sees("[aria-label=Reorgs] tbody", "events 48 2 blocks 6");
         browser.sees("[aria-label=Events]", "by admin-token");
 
@@ -127,9 +54,9 @@ class DashboardTest {
         browser.seesNo(PROBLEMS);
         export.assertHolds(chain);
 
-        browser.click("Stop");
-        browser.confirm(browser.texts("dialog h2").getFirst());
-        browser.sees(STATUS, "Stopped");
+        browser.click("Pause");
+        browser.confirm("Pause export");
+        browser.sees(STATUS, "Paused");
 
         browser.click("Reset");
         browser.sees("dialog", export.name() + ".events (last written by job");
@@ -140,6 +67,7 @@ class DashboardTest {
         browser.confirm("Delete all rows");
         browser.sees(LATEST_OPERATION, "Emptied");
         assertThat(export.storedRows(EVENTS)).isEmpty();
+        browser.sees(TABLES, "Emptied", "No rows");
     }
 
     @Test
@@ -158,19 +86,22 @@ class DashboardTest {
         browser.type("End block", "19");
         expectedFailure = "status of 400";
         browser.click("Start export");
-        browser.sees("dialog", "ADBC_START_AFTER_END_BLOCK", "1000");
+        browser.seesRefused("Start block", "“Start block” 1000 is past “End block” 19");
         browser.type("Start block", "");
         browser.confirm("Start export");
         browser.sees(TABLES, "as filled", "Completed", "Block 19", " 30 ");
 
         export.register("2.0.0");
-        browser.click("Run again");
+        browser.click("Edit");
         browser.choose("Dataset", "acme/%s@2.0.0".formatted(export.name()));
         browser.type("End block", "latest");
-        browser.click("Dry run");
-        browser.sees("dialog", "DATASET_VERSION_CHANGED");
+        browser.click("Show plan");
+        browser.sees(PLAN, "DATASET_VERSION_CHANGED");
+        browser.seesRefused("On a new dataset version", "set “On a new dataset version” to continue");
+        assertThat(browser.texts("dialog")).noneMatch(text -> text.contains("on_version_change"));
         browser.choose("On a new dataset version", "Continue, adding and widening columns");
-        browser.confirm("Start export");
+        browser.click("Show plan");
+        browser.confirm("Apply");
         browser.sees(TABLES, "as filled", "Completed", "Block 29");
         export.assertHolds("filled", chain, 0, 29);
     }
@@ -191,12 +122,13 @@ class DashboardTest {
                         "token_transfer",
                         fields("where", Map.of("log_index", List.of(0)), "types", Map.of("tx_index", "uint256"))));
         signIn(ADMIN_TOKEN);
-        browser.run("location.hash = '#%s'".formatted(export.path()));
+        visit(export.path());
         browser.sees("[aria-label=Contracts]", "Every address", "Transfer(address indexed from");
         browser.sees("[aria-label='Table details']", "Only rows whose log_index is 0", "tx_index as uint256");
 
         browser.click("Run again");
-        browser.sees("dialog", "Also decodes the events of token into token_transfer");
+        browser.sees("dialog [name='contracts.token.events']", "token_transfer");
+        browser.type("Name", "again");
         browser.type("End block", "19");
         browser.confirm("Start export");
 
@@ -265,7 +197,7 @@ class DashboardTest {
     void aWrongTokenIsRefusedAndTheReadTokenGetsNoWriteControls() {
         Export export = new Export(api, folder, warehouse);
         export.chain().extend(9);
-        export.start();
+        export.put();
         signIn("wrong");
         browser.sees("main", "The bearer token is not valid");
         assertThat(browser.consoleMessages()).isNotEmpty().allMatch(message -> message.contains("status of 401"));
@@ -284,8 +216,10 @@ class DashboardTest {
         browser.run("document.querySelector(arguments[0]).click()", dataset + " button");
         browser.sees("dialog", "amp", "events");
         browser.confirm("Close");
-        browser.run("location.hash = arguments[0]", export.path());
+        visit(export.path());
         assertReadOnlyAndFitsTheScreen("Settings");
+        browser.click(export.name());
+        assertReadOnlyAndFitsTheScreen("Following");
 
         browser.click("Sign out");
         browser.sees("main", "Sign in");
@@ -302,7 +236,7 @@ class DashboardTest {
         browser.sees(TABLES, "Block 9");
 
         browser.run(
-                "const link = document.querySelector('main h2 a'); link.focus(); getSelection().selectAllChildren(link)");
+                "const link = document.querySelector('main h3 a'); link.focus(); getSelection().selectAllChildren(link)");
         chain.extend(19);
         browser.sees(TABLES, "Block 19");
         assertThat(browser.run("return getSelection().toString()"))
@@ -337,22 +271,6 @@ class DashboardTest {
                 .until(() -> browser.requestedUrls().isEmpty());
         browser.restore();
         browser.sees(TABLES, "Block 19");
-    }
-
-    private String origin() {
-        return "http://127.0.0.1:%d/".formatted(network.port());
-    }
-
-    private static void signIn(String token) {
-        browser.type("Token", token);
-        browser.click("Sign in");
-    }
-
-    private static void beginExport(Export export) {
-        browser.click("New export");
-        browser.choose("Dataset", "acme/%s@1.0.0".formatted(export.name()));
-        browser.choose("Provider", export.name());
-        browser.sees("dialog fieldset", EVENTS);
     }
 
     private static void operate(String verb) {

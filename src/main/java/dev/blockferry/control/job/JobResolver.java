@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -51,6 +52,15 @@ class JobResolver {
 
     /** @param earlier the job that this one succeeds */
     Descriptor plan(ExportRequest request, @Nullable Descriptor earlier) {
+        return plan(request, earlier, Listings::requireWholeHeads);
+    }
+
+    /** A request that was planned before keeps the end blocks that it got then. */
+    Descriptor planAgain(ExportRequest request, Descriptor before) {
+        return plan(request.at(before.manifestHash()), before, _ -> {}).endingAs(before);
+    }
+
+    private Descriptor plan(ExportRequest request, @Nullable Descriptor earlier, Consumer<Listings> lastCheck) {
         ExportOptions options = request.options();
         BlockBound end = options.endBlock();
         if (end != null && !end.fromHead()) {
@@ -94,7 +104,7 @@ class JobResolver {
                             names,
                             name -> listings.of(outline.sourceTable(name, events.apply(name))),
                             earlier);
-            return outline.withTables(names.stream()
+            Descriptor export = outline.withTables(names.stream()
                     .map(name -> plan(
                             request,
                             outline,
@@ -103,6 +113,10 @@ class JobResolver {
                             start == null ? null : start.of(name),
                             listings))
                     .toList());
+            if (end != null && end.fromHead()) {
+                lastCheck.accept(listings);
+            }
+            return export;
         }
     }
 
@@ -247,6 +261,15 @@ class JobResolver {
                     return Optional.empty();
                 }
             });
+        }
+
+        /** The end of a chain that a gap or a damaged file cuts short is not the head that an end block counts from. */
+        void requireWholeHeads() {
+            seen.forEach((table, chain) -> chain.flatMap(Chain::obstacle).ifPresent(fault -> {
+                throw JobError.END_BLOCK_UNRESOLVED.because(
+                        "end_block counts from the head of table %s, which is hidden. Mend the source, or give a block number. %s: %s"
+                                .formatted(table, fault.code().name(), fault.message()));
+            }));
         }
 
         @Override

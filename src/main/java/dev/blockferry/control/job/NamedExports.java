@@ -10,8 +10,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -68,14 +70,19 @@ public class NamedExports {
         return store.find(checked(name)).orElseThrow(() -> notFound(name));
     }
 
+    /** Never changes an export, also not one that another request creates meanwhile. */
+    public Outcome create(String name, String body, Bodies bodies, String actor) {
+        requireAbsent(store.find(checked(name)));
+        Descriptor export = resolver.plan(bodies.apply(body));
+        return requireNonNull(transaction.execute(_ -> {
+            requireAbsent(store.lock(name));
+            return new Outcome(handOver(name, body, Optional.empty(), export, actor), true);
+        }));
+    }
+
     /** A paused export stays paused, and takes the new request when it is resumed. */
     public Outcome put(String name, String body, Bodies bodies, String actor) {
-        while (true) {
-            Optional<Outcome> outcome = tryPut(name, body, bodies, actor);
-            if (outcome.isPresent()) {
-                return outcome.get();
-            }
-        }
+        return untilUndisturbed(() -> tryPut(name, body, bodies, actor));
     }
 
     /** Empty if another request has started a job meanwhile, against which this one has not been rehearsed. */
@@ -129,24 +136,26 @@ public class NamedExports {
 
     /** Also tries failed tables again, and runs a job that has ended once more. */
     public Outcome resume(String name, Bodies bodies, String actor) {
-        while (true) {
-            NamedExport seen = get(name);
-            if (!seen.paused()
-                    && seen.job().status().isActive()
-                    && failedTables(seen).isEmpty()) {
-                return new Outcome(seen, false);
-            }
-            Descriptor export = asBefore(seen, bodies.apply(seen.body()));
-            Outcome outcome = change(
-                    name,
-                    old -> old.updatedAt().equals(seen.updatedAt())
-                            ? new Outcome(handOver(name, old.body(), Optional.of(old), export, actor), true)
-                            : new Outcome(old, false));
-            // Otherwise another request came between, and what was resolved is out of date.
-            if (outcome.changed()) {
-                return outcome;
-            }
+        return untilUndisturbed(() -> tryResume(name, bodies, actor));
+    }
+
+    /** Empty if another request has changed the export meanwhile, so that what was resolved is out of date. */
+    private Optional<Outcome> tryResume(String name, Bodies bodies, String actor) {
+        NamedExport seen = get(name);
+        if (isRunning(seen) && failedTables(seen).isEmpty()) {
+            return Optional.of(new Outcome(seen, false));
         }
+        Descriptor export = asBefore(seen, bodies.apply(seen.body()));
+        return change(
+                name,
+                old -> old.updatedAt().equals(seen.updatedAt())
+                        ? Optional.of(new Outcome(handOver(name, old.body(), Optional.of(old), export, actor), true))
+                        : Optional.empty());
+    }
+
+    /** An attempt does its slow work before it takes the export's lock, so another request can come between. */
+    private static Outcome untilUndisturbed(Supplier<Optional<Outcome>> attempt) {
+        return Stream.generate(attempt).flatMap(Optional::stream).findFirst().orElseThrow();
     }
 
     /** Its jobs and tables stay. */
@@ -157,7 +166,7 @@ public class NamedExports {
         }));
     }
 
-    private Outcome change(String name, Function<NamedExport, Outcome> action) {
+    private <T> T change(String name, Function<NamedExport, T> action) {
         return requireNonNull(
                 transaction.execute(_ -> action.apply(store.lock(checked(name)).orElseThrow(() -> notFound(name)))));
     }
@@ -179,7 +188,7 @@ public class NamedExports {
             return after(Optional.of(export), request);
         }
         try {
-            return resolver.plan(request.at(before.manifestHash()), before).endingAs(before);
+            return resolver.planAgain(request, before);
         } catch (BlockferryException e) {
             if (e.code() != CatalogError.DATASET_NOT_FOUND) {
                 throw e;
@@ -238,6 +247,14 @@ public class NamedExports {
         } catch (BlockferryException _) {
             // A body that this release cannot read can still be replaced.
             return false;
+        }
+    }
+
+    private static void requireAbsent(Optional<NamedExport> export) {
+        if (export.isPresent()) {
+            throw JobError.EXPORT_EXISTS.because(
+                    "There already is an export %s. Choose another name, or change that export."
+                            .formatted(export.get().name()));
         }
     }
 

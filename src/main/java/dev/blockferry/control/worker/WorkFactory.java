@@ -20,6 +20,7 @@ import dev.blockferry.engine.transition.Siblings;
 import dev.blockferry.engine.verify.Operation;
 import dev.blockferry.engine.verify.Report;
 import dev.blockferry.engine.verify.Scope;
+import java.time.Duration;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -68,8 +69,8 @@ class WorkFactory {
         };
     }
 
-    /** @param retries paced for the destination */
-    record Opened(Work work, Retries retries) {}
+    /** @param retries paced for the destination, as is the planned wait */
+    record Opened(Work work, Retries retries, Duration plannedWait) {}
 
     Opened open(Lease lease, Job job, TableRun run, Supervisor supervisor, Runnable onSourceChange) {
         Connectors.Pair pair = connectors.open(job.descriptor(), run.plan(), job.identity(), job.kind());
@@ -101,7 +102,10 @@ class WorkFactory {
                 case FLOOR -> operating(lease, pair, Operation.raiseFloor(engine, table, scope.startBlock()));
                 case UNKNOWN -> throw new IllegalArgumentException("not runnable: " + job.label());
             };
-            return new Opened(work, engine.retries(table));
+            return new Opened(
+                    work,
+                    engine.retries(table),
+                    table.spec().pace().plannedWait(table.spec().policy()));
         } catch (RuntimeException e) {
             pair.close();
             throw e;

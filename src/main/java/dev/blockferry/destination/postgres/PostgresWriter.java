@@ -172,7 +172,8 @@ final class PostgresWriter implements Writer {
             try {
                 finish();
                 PostgresSession transaction = session();
-                Script script = commitScript(transaction, ledger, digests, files);
+                Script script =
+                        commitScript(transaction, ledger.afterRetiring(correction, rowsRetired), digests, files);
                 commitSent = true;
                 transaction.execute(script);
                 expected = expected.next();

@@ -6,6 +6,8 @@ import dev.blockferry.control.job.Export;
 import dev.blockferry.demo.SyntheticTable;
 import dev.blockferry.testing.Reply;
 import dev.blockferry.testing.TestPostgres;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -33,6 +35,19 @@ class NamedExportsTest extends SoloTestBase {
         assertThat(solo.get(export.path()).ok().get("export").asString()).isEqualTo(export.name());
         assertThat(named(export).at("/request/max_rows_per_second").asInt()).isEqualTo(9_000);
         export.assertHolds(chain);
+    }
+
+    @Test
+    void aRequestThatMayOnlyCreateLeavesAnExportAlone() {
+        Export export = new Export(solo, root, warehouse);
+        export.chain().extend(10);
+        var creator = solo.withHeader("If-None-Match", "*");
+        JsonNode created =
+                creator.put(path(export), export.body("end_block", 5)).ok();
+
+        creator.put(path(export), export.body()).assertRefused(412, "EXPORT_EXISTS", export.name());
+
+        assertThat(named(export).get("job_id")).isEqualTo(created.get("job_id"));
     }
 
     @Test
@@ -71,15 +86,16 @@ class NamedExportsTest extends SoloTestBase {
     }
 
     @Test
-    void resumingKeepsWhatLatestMeant() {
+    void resumingKeepsWhatLatestMeant() throws IOException {
         Export export = new Export(solo, root, warehouse);
         SyntheticTable chain = export.chain().extend(10);
         export.put("end_block", "latest");
         export.awaitStatus("COMPLETED");
         assertThat(solo.post(path(export) + "/pause").ok().get("paused").asBoolean())
                 .isTrue();
-        chain.extend(30);
+        Files.delete(chain.extend(20).extend(30).extend(40).files().get(2).path());
         export.register("2.0.0");
+        export.request("end_block", "-5").assertRefused(400, "END_BLOCK_UNRESOLVED", "SOURCE_GAP");
 
         export.resume();
 

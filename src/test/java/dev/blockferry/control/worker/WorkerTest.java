@@ -18,6 +18,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -141,6 +142,32 @@ class WorkerTest extends SoloTestBase {
     }
 
     @Test
+    void theAlertsLearnHowLongAnAppendingTablesBlocksWaitByDesign() {
+        export.chain().extend(5);
+        long job = export.start("reorg_policy", "append", "commit_interval_secs", 600, "state_heartbeat_secs", 3000);
+        export.awaitPosition(5);
+
+        assertThat(solo.get("/metrics").text())
+                .contains("blockferry_table_planned_wait_seconds{export=\"\",job_id=\"%d\",table=\"events\"} 4200"
+                        .formatted(job));
+        export.stop();
+    }
+
+    @Test
+    void aDryRunSaysHowATablesPositionOverridesTheStartBlock() {
+        export.chain().extend(50);
+        export.complete("start_block", 20, "end_block", 29);
+        IntFunction<JsonNode> from = start -> solo.post("/jobs/dry-run", export.body("start_block", start))
+                .ok()
+                .at("/tables/events");
+
+        assertThat(from.apply(5).get("skipped_blocks")).hasToString("{\"start_block\":5,\"end_block\":19}");
+        assertThat(from.apply(20).hasNonNull("skipped_blocks")).isFalse();
+        assertThat(from.apply(30).get("starts_earlier").asBoolean()).isFalse();
+        assertThat(from.apply(31).get("starts_earlier").asBoolean()).isTrue();
+    }
+
+    @Test
     void aDryRunShowsThePlanAndEveryRefusalAndWritesNothing() {
         export.chain().extend(50);
         export.chain("taken").extend(50);
@@ -200,6 +227,29 @@ class WorkerTest extends SoloTestBase {
             assertThat(cutOff.table().get("error").isNull()).isTrue();
             assertThat(cutOff.table().at("/last_error/error_code").asString()).isEqualTo("DESTINATION_UNREACHABLE");
             assertThat(cutOff.events("TABLE_RETRYING")).hasSize(1);
+        }
+    }
+
+    @Test
+    void eachOutageHasItsCauseInTheEvents() {
+        try (TcpProxy proxy = TcpProxy.to(warehouse)) {
+            Export cutOff = new Export(solo, root, warehouse, proxy.inFrontOf(warehouse));
+            SyntheticTable chain = cutOff.chain().extend(0);
+            cutOff.start();
+            cutOff.awaitPosition(0);
+            for (int outage = 1; outage <= 2; outage++) {
+                proxy.refuse();
+                chain.extend(outage);
+                cutOff.awaitStatus("ERROR");
+                proxy.restore();
+                cutOff.awaitPosition(outage);
+                cutOff.awaitStatus("RUNNING");
+            }
+
+            assertThat(cutOff.events("TABLE_RETRYING"))
+                    .map(event -> event.get("error_code").asString())
+                    .containsExactly("DESTINATION_UNREACHABLE", "DESTINATION_UNREACHABLE");
+            cutOff.stop();
         }
     }
 
