@@ -29,6 +29,7 @@ public final class Transfer {
 
     /** Waits for memory, writes the rows and finishes the load. */
     public Loaded into(Load load) {
+        load.expect(blocks);
         source.forEachBatch(blocks, batch -> pass(batch, load));
         return finish(load);
     }

@@ -25,6 +25,7 @@ import java.util.TreeMap;
 final class Rig implements AutoCloseable {
     static final Duration LEASE = Duration.ofSeconds(2);
     static final int MICROBATCH_BLOCKS = 10;
+    private static final int PARTITION_BLOCKS = 105;
 
     final PostgresCluster controlServer;
     final PostgresCluster warehouseServer;
@@ -69,7 +70,16 @@ final class Rig implements AutoCloseable {
         awaitLiveWorkers(workerCount);
         for (ReorgPolicy policy : ReorgPolicy.values()) {
             String name = schemaOf(policy);
-            jobs.put(name, export("chain", name, fields("reorg_policy", policy.label(), "max_streams", 3)));
+            // Each table is partitioned under one policy at least, and plain under another.
+            Map<String, Object> designs = fields(
+                    policy == ReorgPolicy.REPLACE ? "dense" : "sparse",
+                    fields("partition_blocks", PARTITION_BLOCKS, "indexes", List.of(List.of("fork"))));
+            jobs.put(
+                    name,
+                    export(
+                            "chain",
+                            name,
+                            fields("reorg_policy", policy.label(), "max_streams", 3, "table_options", designs)));
         }
     }
 

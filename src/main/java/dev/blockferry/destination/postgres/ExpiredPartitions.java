@@ -1,9 +1,12 @@
 package dev.blockferry.destination.postgres;
 
+import dev.blockferry.destination.TableDesign;
 import dev.blockferry.destination.postgres.Partitions.Partition;
+import dev.blockferry.error.BlockferryException;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -15,9 +18,6 @@ import java.util.function.BooleanSupplier;
 record ExpiredPartitions(Database database, String table) {
     /** On a partition that is about to be detached, so that it is still found if a crash comes before its DROP. */
     private static final String LABEL = "blockferry: an expired partition, which will be dropped";
-
-    /** Bounds the locks of one transaction. */
-    private static final int MOST_DROPPED_AT_ONCE = 256;
 
     /**
      * Declares, in a fenced transaction that writes no rows, that the partitions up to a block have expired. Returns the
@@ -41,49 +41,90 @@ record ExpiredPartitions(Database database, String table) {
     /** Waits for the queries that may be reading them, for as long as the chore lasts. */
     void drop(Chore chore, BooleanSupplier goOn) {
         dropDetached(chore);
-        List<Partition> expired = chore.briefly(session ->
-                Partitions.of(session, schema(), table).map(Partitions::expired).orElse(List.of()));
-        // The server allows only one that is half detached.
-        for (Partition partition : expired.stream()
-                .sorted(Comparator.comparing(Partition::detaching).reversed())
-                .toList()) {
+        Optional<Partitions> found = chore.briefly(this::read);
+        if (found.isEmpty() || found.get().mark().expiredBelow() == 0) {
+            return;
+        }
+        Relation parent = found.get().table();
+        // With a foreign key, even a concurrent detach waits without limit for an exclusive lock on another table.
+        boolean linked = chore.briefly(session -> UserObjects.hasForeignKeys(session, parent));
+        for (Partition partition : inOrder(found.get())) {
             if (!goOn.getAsBoolean()) {
                 return;
             }
-            String sql = partition.relation().sql();
-            String detach = "ALTER TABLE " + Identifiers.quote(schema(), table) + " DETACH PARTITION " + sql;
-            if (partition.detaching()) {
-                // It keeps new partitions from being attached while it waits.
-                chore.briefly(session -> session.execute(Script.of(detach + " FINALIZE")));
+            if (linked) {
+                chore.briefly(session -> dropUnderLock(session, parent, List.of(partition)));
             } else {
-                chore.briefly(session -> session.execute(Script.of(Relation.commentDdl(sql, LABEL))));
-                chore.concurrently(detach + " CONCURRENTLY");
+                dropConcurrently(chore, parent, partition);
             }
-            chore.briefly(session -> session.executePatiently(Script.of("DROP TABLE IF EXISTS " + sql)));
         }
+        chore.briefly(session -> withdraw(session, parent));
     }
 
-    /** For a claim that may write below the floor. Does nothing if that would keep a reader waiting. */
-    static void dropIfUnread(PostgresSession session, Relation table) throws SQLException {
-        List<String> expired = Partitions.of(session, table).stream()
-                .flatMap(partitions -> partitions.expired().stream())
-                .map(partition -> partition.relation().sql())
-                .limit(MOST_DROPPED_AT_ONCE)
+    /** For a claim that may write below the floor, maybe with no upkeep running. Does nothing beside a long reader. */
+    static void tryToDrop(PostgresSession session, Relation table) throws SQLException {
+        List<Partition> expired = Partitions.of(session, table).stream()
+                .flatMap(partitions -> inOrder(partitions).stream())
+                .limit(TableDesign.MOST_PARTITIONS_AT_ONCE)
                 .toList();
         if (expired.isEmpty()) {
             return;
         }
-        String names = String.join(", ", expired);
+        session.execute(Script.of("SAVEPOINT expired"));
         try {
-            session.executePatiently(Script.of("SAVEPOINT unread")
-                    .add("LOCK TABLE ONLY " + table.sql() + ", " + names + " NOWAIT")
-                    .add("DROP TABLE " + names));
-        } catch (SQLException e) {
-            if (PostgresErrors.lostConnection(e)) {
-                throw e;
+            dropUnderLock(session, table, expired);
+        } catch (SQLException | BlockferryException e) {
+            if (e instanceof SQLException failed && PostgresErrors.lostConnection(failed)) {
+                throw failed;
             }
-            session.execute(Script.of("ROLLBACK TO unread"));
+            session.execute(Script.of("ROLLBACK TO expired"));
         }
+    }
+
+    /** The server allows only one that is half detached, so that one is first. */
+    private static List<Partition> inOrder(Partitions partitions) {
+        return partitions.expired().stream()
+                .sorted(Comparator.comparing(Partition::detaching).reversed())
+                .toList();
+    }
+
+    private static void dropConcurrently(Chore chore, Relation parent, Partition partition) {
+        String sql = partition.relation().sql();
+        if (partition.detaching()) {
+            // It keeps new partitions from being attached while it waits.
+            chore.briefly(session -> session.execute(Script.of(detachDdl(parent, partition))));
+        } else {
+            chore.briefly(session -> session.execute(Script.of(Relation.commentDdl(sql, LABEL))));
+            chore.concurrently(detachDdl(parent, partition) + " CONCURRENTLY");
+        }
+        chore.briefly(session -> session.executePatiently(Script.of("DROP TABLE IF EXISTS " + sql)));
+    }
+
+    private static long dropUnderLock(PostgresSession session, Relation parent, List<Partition> partitions)
+            throws SQLException {
+        Readers.awaitGapToDrop(session, parent);
+        Script script = new Script();
+        partitions.forEach(partition -> script.add(detachDdl(parent, partition))
+                .add("DROP TABLE " + partition.relation().sql()));
+        return session.executePatiently(script);
+    }
+
+    private static String detachDdl(Relation parent, Partition partition) {
+        return "ALTER TABLE " + parent.sql() + " DETACH PARTITION "
+                + partition.relation().sql() + (partition.detaching() ? " FINALIZE" : "");
+    }
+
+    /** Once all are gone. A mark that stayed would also doom a partition that the user attaches there later. */
+    private long withdraw(PostgresSession session, Relation parent) throws SQLException {
+        parent.lockAgainstDdl(session);
+        Optional<Partitions> clear = read(session).filter(now -> now.expired().isEmpty());
+        return clear.isEmpty()
+                ? 0
+                : session.execute(Script.of(clear.get().mark().expireBelow(clear.get().table(), 0)));
+    }
+
+    private Optional<Partitions> read(PostgresSession session) throws SQLException {
+        return Partitions.of(session, schema(), table);
     }
 
     /** Of any table in the schema, since theirs may have been replaced by now. */

@@ -3,7 +3,7 @@ package dev.blockferry.destination.postgres;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.blockferry.destination.DestinationError;
-import dev.blockferry.destination.Layout;
+import dev.blockferry.destination.TableDesign;
 import dev.blockferry.error.BlockferryException;
 import dev.blockferry.rows.Blocks;
 import java.sql.SQLException;
@@ -16,7 +16,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** The indexes that a table is to have once its backfill has caught up. One that the user has made counts. */
-record Indexes(String schema, String table, Layout layout) {
+record Indexes(String schema, String table, TableDesign design) {
     private static final List<String> BLOCK = List.of(Blocks.COLUMN);
 
     /** An SQL condition on {@code pg_index i}. It takes the names of the columns. */
@@ -45,7 +45,7 @@ record Indexes(String schema, String table, Layout layout) {
     /** For a dry run. */
     List<String> ddl(PostgresSession session, boolean partitioned) throws SQLException {
         return missing(session, partitioned).stream()
-                .map(columns -> createDdl("", schema, table, columns))
+                .map(columns -> createDdl(columns))
                 .toList();
     }
 
@@ -53,7 +53,7 @@ record Indexes(String schema, String table, Layout layout) {
     void buildAtOnce(PostgresSession session, Relation existing) throws SQLException {
         for (List<String> columns : missing(session, existing.partitionMark().isPresent())) {
             try {
-                session.executePatiently(Script.of(createDdl("", schema, table, columns)));
+                session.executePatiently(Script.of(createDdl(columns)));
             } catch (SQLException e) {
                 throw refusal(columns, PostgresErrors.translate(e));
             }
@@ -73,7 +73,7 @@ record Indexes(String schema, String table, Layout layout) {
                     continue;
                 }
                 news.accept("Building the index on " + describe(columns) + ".");
-                for (Relation part : chore.briefly(session -> lacking(session, existing, columns))) {
+                for (Relation part : chore.briefly(session -> parts(session, existing, columns, false))) {
                     buildConcurrently(chore, part, columns);
                     if (!goOn.getAsBoolean()) {
                         return;
@@ -82,6 +82,9 @@ record Indexes(String schema, String table, Layout layout) {
                 takeOver(chore, existing, columns);
                 news.accept("Built the index on " + describe(columns) + ".");
             } catch (BlockferryException e) {
+                if (isRefused(e)) {
+                    dropBegun(chore, existing, columns);
+                }
                 throw refusal(columns, e);
             }
         }
@@ -94,7 +97,7 @@ record Indexes(String schema, String table, Layout layout) {
                 existing.lockAgainstDdl(session);
                 return has(session, columns)
                         ? 0L
-                        : session.executePatiently(Script.of(createDdl("", schema, table, columns)));
+                        : session.executePatiently(Script.of(createDdl(columns)));
             });
         }
     }
@@ -106,22 +109,24 @@ record Indexes(String schema, String table, Layout layout) {
                 part.oid()))) {
             throw new Chore.Busy();
         }
-        dropUnfinished(chore, part, columns);
-        try {
-            chore.concurrently(createDdl("CONCURRENTLY ", part.schema(), part.name(), columns));
-        } catch (BlockferryException e) {
-            // Loads would go on keeping it up, and fail on the same kind of value.
-            if (isRefused(e)) {
-                dropUnfinished(chore, part, columns);
-            }
-            throw e;
+        dropOurs(chore, part, columns, false);
+        chore.concurrently("CREATE INDEX CONCURRENTLY %s ON %s (%s)"
+                .formatted(Identifiers.quote(name(part, columns)), part.sql(), Identifiers.quoteAll(columns)));
+    }
+
+    /** Loads would go on keeping these up, and fail on the kind of value that the index was refused for. */
+    private static void dropBegun(Chore chore, Relation existing, List<String> columns) {
+        for (boolean built : List.of(true, false)) {
+            chore.briefly(session -> parts(session, existing, columns, built))
+                    .forEach(part -> dropOurs(chore, part, columns, true));
         }
     }
 
-    private static void dropUnfinished(Chore chore, Relation part, List<String> columns) {
-        String index = Identifiers.quote(part.schema(), name(part.name(), columns));
-        if (chore.briefly(session ->
-                session.ask("SELECT NOT indisvalid FROM pg_index WHERE indexrelid = to_regclass(?)", index))) {
+    /** @param evenIfValid false spares one that another worker has finished meanwhile */
+    private static void dropOurs(Chore chore, Relation part, List<String> columns, boolean evenIfValid) {
+        String index = Identifiers.quote(part.schema(), name(part, columns));
+        if (chore.briefly(session -> session.ask(
+                "SELECT ? OR NOT indisvalid FROM pg_index WHERE indexrelid = to_regclass(?)", evenIfValid, index))) {
             chore.concurrently("DROP INDEX CONCURRENTLY IF EXISTS " + index);
         }
     }
@@ -129,7 +134,7 @@ record Indexes(String schema, String table, Layout layout) {
     private List<List<String>> missing(PostgresSession session, boolean makesPartitions) throws SQLException {
         // Any other table has its index on blocks from the start.
         Set<List<String>> wanted = new LinkedHashSet<>(makesPartitions ? List.of(BLOCK) : List.of());
-        wanted.addAll(layout.design().indexes());
+        wanted.addAll(design.indexes());
         List<List<String>> missing = new ArrayList<>();
         for (List<String> columns : wanted) {
             if (!has(session, columns)) {
@@ -146,8 +151,8 @@ record Indexes(String schema, String table, Layout layout) {
                 columns.toArray(String[]::new));
     }
 
-    /** The table itself, or its partitions, newest first, as those are read most. */
-    private static List<Relation> lacking(PostgresSession session, Relation existing, List<String> columns)
+    /** The table itself or its partitions, that have the index or lack it. Newest first, as those are read most. */
+    private static List<Relation> parts(PostgresSession session, Relation existing, List<String> columns, boolean built)
             throws SQLException {
         return session.list(
                 row -> new Relation(row.getLong(1), row.getString(2), row.getString(3), "r", ""),
@@ -157,28 +162,28 @@ record Indexes(String schema, String table, Layout layout) {
                   UNION SELECT inhrelid FROM tree JOIN pg_inherits ON inhparent = oid WHERE ?)
                 SELECT c.oid, n.nspname, c.relname
                 FROM tree JOIN pg_class c USING (oid) JOIN pg_namespace n ON n.oid = c.relnamespace
-                WHERE c.relkind = 'r' AND NOT EXISTS (SELECT FROM pg_index i WHERE i.indrelid = c.oid AND %s)
+                WHERE c.relkind = 'r' AND ? = EXISTS (SELECT FROM pg_index i WHERE i.indrelid = c.oid AND %s)
                 ORDER BY c.oid DESC
                 """.formatted(IS_ON_COLUMNS),
                 existing.oid(),
                 existing.isPartitioned(),
+                built,
                 columns.toArray(String[]::new));
     }
 
-    private static String createDdl(String how, String schema, String table, List<String> columns) {
-        return "CREATE INDEX %s%s ON %s (%s)"
-                .formatted(
-                        how,
-                        Identifiers.quote(name(table, columns)),
-                        Identifiers.quote(schema, table),
-                        Identifiers.quoteAll(columns));
+    /** PostgreSQL picks a free name. */
+    private String createDdl(List<String> columns) {
+        return "CREATE INDEX ON %s (%s)".formatted(Identifiers.quote(schema, table), Identifiers.quoteAll(columns));
     }
 
-    /** The same for the same index, so that what an interrupted build has left is known to be ours. */
-    private static String name(String table, List<String> columns) {
-        String key = table + "\0" + String.join("\0", columns);
+    /**
+     * The same for the same index, so that what an interrupted build has left is known to be ours. An index keeps its
+     * name when its table is renamed, so the table's name would not do.
+     */
+    private static String name(Relation part, List<String> columns) {
+        String key = part.oid() + "\0" + String.join("\0", columns);
         String id = UUID.nameUUIDFromBytes(key.getBytes(UTF_8)).toString().substring(0, 8);
-        return Identifiers.fitted(table + "_" + String.join("_", columns), "_" + id);
+        return Identifiers.fitted(part.name() + "_" + String.join("_", columns), "_" + id);
     }
 
     private String describe(List<String> columns) {

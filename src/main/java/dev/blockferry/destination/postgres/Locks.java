@@ -17,6 +17,11 @@ final class Locks {
         return key("creation");
     }
 
+    /** Held to attach partitions to any table with foreign keys, since two such tables lock each other for that. */
+    static long linkedPartitions() {
+        return key("linked partitions");
+    }
+
     /** Held to claim a table or to change it. */
     static long claim(String schema, String table) {
         return key("claim", schema, table);

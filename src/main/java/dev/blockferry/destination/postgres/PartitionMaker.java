@@ -38,6 +38,9 @@ record PartitionMaker(Database database, Target target) {
             if (blocks.stream().allMatch(found::accept)) {
                 return found;
             }
+            if (UserObjects.hasForeignKeys(session, found.table())) {
+                session.execute(Script.of(Locks.EXCLUSIVE, Locks.linkedPartitions()));
+            }
             found.table().lockAgainstDdl(session);
             make(session, read(session), blocks, indexed);
             return read(session);
@@ -47,6 +50,12 @@ record PartitionMaker(Database database, Target target) {
     private void make(PostgresSession session, Partitions present, Collection<Long> blocks, boolean indexed)
             throws SQLException {
         Relation table = present.table();
+        if (!Partitions.canBeMade(session, table)) {
+            throw new BlockferryException(
+                    DestinationError.DESTINATION_BLOCKED,
+                    "%s has a default partition, so attaching the next one would lock its readers out. Detach it; the export then goes on."
+                            .formatted(table.label()));
+        }
         List<BlockRange> wanted =
                 blocks.stream().map(present::rangeAt).distinct().toList();
         Script script = new Script();
@@ -91,19 +100,18 @@ record PartitionMaker(Database database, Target target) {
     }
 
     /**
-     * Gives partitions the owner of a table, and takes from them what default privileges would let anyone do who cannot
-     * do it to that table. Nothing is granted: rights on the table are enough to read through it.
+     * Gives partitions the owner of a table, and takes from them what default privileges have granted, which would
+     * outlast a REVOKE on the table. Rights on the table are enough to read through it.
      */
     static List<String> restrictions(PostgresSession session, Relation table, List<String> partitions)
             throws SQLException {
         return session.strings("""
                 WITH t AS (SELECT * FROM pg_class WHERE oid = ?::oid),
                 p AS (SELECT * FROM pg_class WHERE oid = ANY (?::text[]::regclass[]))
-                SELECT format('REVOKE %s ON %s FROM %s', g.privilege_type, p.oid::regclass,
+                SELECT DISTINCT format('REVOKE ALL ON %s FROM %s', p.oid::regclass,
                   CASE g.grantee WHEN 0 THEN 'PUBLIC' ELSE g.grantee::regrole::text END), 1
                 FROM t, p, aclexplode(p.relacl) g
                 WHERE g.grantee NOT IN (t.relowner, p.relowner)
-                  AND (g.grantee, g.privilege_type) NOT IN (SELECT grantee, privilege_type FROM aclexplode(t.relacl))
                 UNION ALL SELECT format('ALTER TABLE %s ENABLE ROW LEVEL SECURITY', p.oid::regclass), 2
                 FROM t, p WHERE t.relrowsecurity AND NOT p.relrowsecurity
                 UNION ALL SELECT format('ALTER TABLE %s OWNER TO %s', p.oid::regclass, t.relowner::regrole), 3

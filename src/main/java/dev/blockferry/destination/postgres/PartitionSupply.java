@@ -25,14 +25,20 @@ final class PartitionSupply {
     private static final int BULK_ROWS = 1_000;
 
     private final PartitionMaker maker;
+    private final boolean linked;
     private final Consumer<Script> guard;
     private final Set<Long> indexedSince = ConcurrentHashMap.newKeySet();
     private volatile Partitions known;
 
-    /** @param guard as for {@link PartitionMaker#provide} */
-    PartitionSupply(PartitionMaker maker, Partitions known, Consumer<Script> guard) {
+    /**
+     * @param linked whether the table has foreign keys. Attaching then waits for the loads on their other side, which may
+     *     be waiting for ours in turn, unseen by the server. So it must be done while none of ours is open.
+     * @param guard as for {@link PartitionMaker#provide}
+     */
+    PartitionSupply(PartitionMaker maker, Partitions known, boolean linked, Consumer<Script> guard) {
         this.maker = maker;
         this.known = known;
+        this.linked = linked;
         this.guard = guard;
     }
 
@@ -53,6 +59,9 @@ final class PartitionSupply {
     /** One load's partitions. */
     final class Share {
         private volatile @Nullable BlockRange expected;
+        /** Those that this load's COPY is sure to see, whatever has become known since it began. */
+        private Partitions visible = known;
+
         private @Nullable BlockRange written;
         private List<Partition> indexedHere = List.of();
 
@@ -75,25 +84,33 @@ final class PartitionSupply {
 
         /** Uses another connection. Returns whether any were missing, which a COPY that is running would not see. */
         boolean provideFor(VectorSchemaRoot batch) {
+            BlockRange blocks = expected;
+            boolean bulk = blocks != null && batch.getRowCount() >= BULK_ROWS;
             SortedSet<Long> missing = missingFor(batch);
+            if (blocks != null && linked) {
+                addMissing(missing, visible.lockablePart(blocks), Integer.MAX_VALUE);
+            } else if (blocks != null && bulk && !missing.isEmpty()) {
+                BlockRange.of(missing.last(), blocks.last())
+                        .ifPresent(rest -> addMissing(missing, rest, PartitionMaker.MOST_AT_ONCE));
+            }
             if (!missing.isEmpty()) {
-                make(missing, batch.getRowCount());
+                provide(missing, !bulk);
+                visible = known;
             }
             return !missing.isEmpty();
         }
 
         /** A block of each partition that the batch needs and the table lacks. */
         private SortedSet<Long> missingFor(VectorSchemaRoot batch) {
-            Partitions now = known;
             UInt8Vector blocks = Blocks.of(batch);
             SortedSet<Long> missing = new TreeSet<>();
             BlockRange current = null;
             for (int row = 0; row < batch.getRowCount(); row++) {
                 long block = blocks.get(row);
                 if (current == null || !current.contains(block)) {
-                    current = now.rangeAt(block);
+                    current = visible.rangeAt(block);
                     written = written == null ? current : written.span(current);
-                    if (!now.accept(block)) {
+                    if (!visible.accept(block)) {
                         missing.add(Math.max(current.first(), 0));
                     }
                 }
@@ -101,18 +118,14 @@ final class PartitionSupply {
             return missing;
         }
 
-        private void make(SortedSet<Long> missing, int batchRows) {
-            BlockRange blocks = expected;
-            boolean bulk = blocks != null && batchRows >= BULK_ROWS;
-            if (blocks != null && bulk) {
-                Partitions now = known;
-                for (long last = now.rangeAt(missing.last()).last();
-                        last < blocks.last() && missing.size() < PartitionMaker.MOST_AT_ONCE;
-                        last = now.rangeAt(last + 1).last()) {
-                    missing.add(last + 1);
+        private void addMissing(SortedSet<Long> missing, BlockRange blocks, int most) {
+            for (long last = blocks.first() - 1; last < blocks.last() && missing.size() < most; ) {
+                BlockRange next = visible.rangeAt(last + 1);
+                if (!visible.accept(last + 1)) {
+                    missing.add(Math.max(next.first(), 0));
                 }
+                last = next.last();
             }
-            provide(missing, !bulk);
         }
 
         /** In the load's transaction, after its last row. */

@@ -50,7 +50,7 @@ final class PostgresClaim {
             List<String> ofTable = new ArrayList<>(ddl.statements());
             boolean partitioned = ddl.makesPartitions();
             if (purpose != Purpose.REPAIR) {
-                ofTable.addAll(new Indexes(settings.dataSchema(), name, layout).ddl(session, partitioned));
+                ofTable.addAll(new Indexes(settings.dataSchema(), name, layout.design()).ddl(session, partitioned));
             }
             if (partitioned || !ofTable.isEmpty()) {
                 requireGrants(
@@ -80,9 +80,10 @@ final class PostgresClaim {
             new TableDdl(inspection, layout, purpose).run();
             Relation table = Relation.find(session, settings.dataSchema(), name).orElseThrow();
             if (purpose == Purpose.REPAIR || !inspection.hasPosition()) {
-                ExpiredPartitions.dropIfUnread(session, table);
+                ExpiredPartitions.tryToDrop(session, table);
             }
             Optional<Partitions> partitions = Partitions.of(session, table);
+            boolean linked = partitions.isPresent() && UserObjects.hasForeignKeys(session, table);
             Consumer<Fault> onMissingPartition =
                     partitions.isPresent() ? _ -> {} : missingPartition.watch(UserObjects.partitions(session, table));
             if (!inspection.hasPosition()) {
@@ -99,8 +100,9 @@ final class PostgresClaim {
                     shape.bind(table.columns(session)),
                     inspection.ledger(),
                     state.fence().claim(session, layout, table.oid(), inspection.hasPosition(), purpose),
-                    UserObjects.allowsParallelLoads(session, table),
+                    !linked && UserObjects.allowsParallelLoads(session, table),
                     partitions,
+                    linked,
                     onMissingPartition);
         });
         if (hasOldView.get()) {

@@ -106,7 +106,7 @@ final class PostgresErrors {
 
     private static String advice(SQLException e) {
         if (lacksPartition(e)) {
-            return "Add a partition for the next blocks; the export then goes on.";
+            return "Add a partition for the next blocks; the export then goes on. Or set partition_blocks, to have them made.";
         }
         return switch (Objects.requireNonNullElse(e.getSQLState(), "")) {
             case "42501" -> "Grant what is missing; testing the provider lists it.";

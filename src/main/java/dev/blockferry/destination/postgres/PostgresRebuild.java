@@ -24,7 +24,7 @@ record PostgresRebuild(Database database, StateRows old, StateRows rebuilt, Layo
         database.change(List.of(rebuilt.target().table()), session -> {
             Relation table =
                     PostgresInspection.excludingWriters(session, rebuilt).existingTable();
-            new Indexes(table.schema(), table.name(), layout).buildAtOnce(session, table);
+            new Indexes(table.schema(), table.name(), layout.design()).buildAtOnce(session, table);
             PostgresSwitch next = new PostgresSwitch(
                     session,
                     PostgresInspection.read(session, old),

@@ -1,5 +1,6 @@
 package dev.blockferry.destination.postgres;
 
+import dev.blockferry.destination.DestinationError;
 import dev.blockferry.destination.Layout;
 import dev.blockferry.destination.Ledger;
 import dev.blockferry.destination.Membership;
@@ -55,7 +56,7 @@ final class PostgresUpkeep implements Upkeep {
 
     /**
      * @param floor rises when partitions expire
-     * @param next the first blocks of the partitions that the head is in and will reach next
+     * @param next a block of each of the partitions that the head is in and will reach next
      */
     private record Goal(long floor, List<Long> next, boolean indexed) {}
 
@@ -63,7 +64,7 @@ final class PostgresUpkeep implements Upkeep {
         this.database = database;
         this.target = target;
         this.mark = mark;
-        indexes = new Indexes(database.settings().dataSchema(), target.table(), layout);
+        indexes = new Indexes(database.settings().dataSchema(), target.table(), layout.design());
         // A rebuilt table gets its indexes in a quicker way, just before its switch.
         hasReaders = !(layout.membership() instanceof Membership.Shadow);
         chore = new Chore(database);
@@ -77,7 +78,7 @@ final class PostgresUpkeep implements Upkeep {
                                 recorded.position().block() + 1,
                                 recorded.origin().floor()),
                         known.blocks()))
-                .map(head -> List.of(head.first(), head.last() + 1))
+                .map(head -> List.of(Math.max(head.first(), recorded.origin().floor()), head.last() + 1))
                 .orElse(List.of());
         // A table that falls behind for a moment does not put off its indexes again.
         boolean indexed = hasReaders && (stage != Stage.BACKFILLING || (wanted != null && wanted.indexed));
@@ -143,7 +144,7 @@ final class PostgresUpkeep implements Upkeep {
         boolean whole = false;
         try {
             if (!goal.next.isEmpty()) {
-                attempt(() -> new PartitionMaker(database, target).provide(goal.next, true, _ -> {}), failed);
+                attempt(() -> provide(goal.next), failed);
             }
             if (mark.isPresent()) {
                 attempt(() -> new ExpiredPartitions(database, target.table()).drop(chore, goOn), failed);
@@ -156,6 +157,17 @@ final class PostgresUpkeep implements Upkeep {
             // Neither done nor failed.
         } finally {
             finish(goal, whole, failed);
+        }
+    }
+
+    private void provide(List<Long> blocks) {
+        try {
+            new PartitionMaker(database, target).provide(blocks, true, _ -> {});
+        } catch (BlockferryException e) {
+            // The table's comment was replaced. The load that needs the partition claims the table, which mends that.
+            if (e.code() != DestinationError.DESTINATION_FENCED) {
+                throw e;
+            }
         }
     }
 

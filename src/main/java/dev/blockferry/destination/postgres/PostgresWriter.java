@@ -40,7 +40,10 @@ final class PostgresWriter implements Writer {
     private @Nullable CopyLoad last;
     private boolean closed;
 
-    /** @param onMissingPartition told of a load that failed for want of one */
+    /**
+     * @param linked as for {@link PartitionSupply}
+     * @param onMissingPartition told of a load that failed for want of one
+     */
     record Claim(
             Relation table,
             Layout layout,
@@ -49,6 +52,7 @@ final class PostgresWriter implements Writer {
             PostgresFence.Expected expected,
             boolean parallel,
             Optional<Partitions> partitions,
+            boolean linked,
             Consumer<Fault> onMissingPartition) {}
 
     PostgresWriter(Database database, StateRows state, Claim claim) {
@@ -60,6 +64,7 @@ final class PostgresWriter implements Writer {
                 .map(known -> new PartitionSupply(
                         new PartitionMaker(database, state.target()),
                         known,
+                        claim.linked(),
                         script -> state.fence().requireToken(script, claim.expected())));
         database.pool().claimOpened();
     }

@@ -23,7 +23,8 @@ final class Readers {
                 AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
                 AND (relation IN (SELECT ?::oid UNION SELECT relid FROM pg_partition_tree(?::oid))
                     OR ? AND mode <> 'ShareUpdateExclusiveLock'
-                        AND relation IN (SELECT confrelid FROM pg_constraint WHERE conrelid = ?::oid))
+                        AND relation IN (
+                          SELECT unnest(ARRAY[conrelid, confrelid]) FROM pg_constraint WHERE ?::oid IN (conrelid, confrelid)))
             """;
 
     private record Holder(String transaction, int pid) {}
@@ -35,7 +36,7 @@ final class Readers {
         awaitGap(session, table, false);
     }
 
-    /** Dropping a table also locks those that its foreign keys refer to. */
+    /** Dropping a table or a partition also locks those on the other side of its foreign keys. */
     static void awaitGapToDrop(PostgresSession session, Relation table) throws SQLException {
         awaitGap(session, table, true);
     }

@@ -32,6 +32,13 @@ final class UserObjects {
                 """, table.oid(), table.oid(), table.oid());
     }
 
+    /** To or from the table. Attaching or dropping a partition then locks the table on the key's other side, too. */
+    static boolean hasForeignKeys(PostgresSession session, Relation table) throws SQLException {
+        return session.ask(
+                "SELECT EXISTS (SELECT FROM pg_constraint WHERE contype = 'f' AND ?::oid IN (conrelid, confrelid))",
+                table.oid());
+    }
+
     /** A subscriber, a trigger or a foreign key would not learn of rows that go with their partition. */
     static boolean watchesDeletions(PostgresSession session, Relation table) throws SQLException {
         return session.ask("""

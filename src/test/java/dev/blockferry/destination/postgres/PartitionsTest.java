@@ -1,5 +1,6 @@
 package dev.blockferry.destination.postgres;
 
+import static dev.blockferry.destination.DestinationError.DESTINATION_BLOCKED;
 import static dev.blockferry.destination.DestinationError.DESTINATION_FENCED;
 import static dev.blockferry.destination.DestinationError.DESTINATION_STATE_MISMATCH;
 import static dev.blockferry.destination.DestinationError.SCHEMA_MISMATCH;
@@ -80,6 +81,59 @@ class PartitionsTest extends PartitionScenario {
         }
         assertThat(partitions()).isEqualTo("0-999");
         assertThat(contents()).isEqualTo("5a 6a");
+    }
+
+    @Test
+    void aRunningLoadFindsAPartitionThatItsWriterLearnedOfThroughAnother() {
+        export(table, TENS, 1, 5);
+        keepUp(table, TENS, Upkeep.Stage.ENDED);
+        try (Writer writer = table.claim(TENS)) {
+            Load first = loading(writer.begin(Correction.NONE), 6, 6, 19);
+            keepUp(table, TENS, Upkeep.Stage.FOLLOWING);
+            Load second = loading(writer.tryBeginNext().orElseThrow(), 20, 20, 29);
+            first.write(notes(19, 19, "a"));
+            assertCommitted(first.commit(ledger(19), digests(19, 19)));
+            assertCommitted(second.commit(ledger(29), digests(20, 20)));
+        }
+        assertThat(contents()).endsWith("6a 19a 20a");
+    }
+
+    @Test
+    void aTableWithAForeignKeyGetsItsPartitionsWhileNoLoadOfItIsOpen() {
+        TargetTable impatient = warehouse.open(4, Duration.ofSeconds(1)).table(EVENTS);
+        export(impatient, TENS, 1, 5);
+        // A key to itself makes certain the wait that two tables would meet only now and then.
+        warehouse.execute("""
+                ALTER TABLE eth.events ADD UNIQUE (_block_num), ADD parent bigint REFERENCES eth.events (_block_num)""");
+        try (Writer writer = impatient.claim(TENS);
+                Load load = loading(writer.begin(Correction.NONE), 6, 9, 29)) {
+            assertThat(writer.tryBeginNext()).isEmpty();
+            load.write(notes(10, 29, "a"));
+            assertCommitted(load.commit(ledger(29), digests(29, 29)));
+        }
+        assertThat(partitions()).isEqualTo("0-9 10-19 20-29");
+    }
+
+    @Test
+    void aCommentThatWasReplacedIsNoProblemAndTheNextClaimMendsIt() {
+        export(table, TENS, 1, 5);
+        try (Upkeep upkeep = table.upkeep(TENS);
+                Writer writer = table.claim(TENS)) {
+            warehouse.execute("COMMENT ON TABLE eth.events IS 'Mine.'");
+            finish(upkeep, ledger(5), Upkeep.Stage.FOLLOWING);
+            assertRejected(load(writer, 6, 15), DESTINATION_FENCED);
+        }
+        export(table, TENS, 6, 15);
+        assertThat(partitions()).isEqualTo("0-9 10-19");
+    }
+
+    @Test
+    void aDefaultPartitionThatWasAddedLaterIsNamed() {
+        export(table, TENS, 1, 5);
+        warehouse.execute("CREATE TABLE eth.rest PARTITION OF eth.events DEFAULT");
+        try (Writer writer = table.claim(REPLACE)) {
+            assertRejected(load(writer, 6, 15), DESTINATION_BLOCKED).contains("default partition");
+        }
     }
 
     @Test
@@ -165,17 +219,36 @@ class PartitionsTest extends PartitionScenario {
         warehouse.execute(
                 "ALTER DEFAULT PRIVILEGES IN SCHEMA eth GRANT SELECT ON TABLES TO " + analyst + ", " + intern);
         table.claim(TENS).close();
-        warehouse.execute(
-                "REVOKE ALL ON eth.events FROM " + intern + "; ALTER TABLE eth.events ENABLE ROW LEVEL SECURITY");
+        warehouse.execute("ALTER TABLE eth.events ENABLE ROW LEVEL SECURITY");
         export(table, TENS, 1, 15);
+        warehouse.execute("REVOKE ALL ON eth.events FROM " + intern);
         String rights =
-                "SELECT DISTINCT has_table_privilege('%s', c.oid, 'SELECT'), has_table_privilege('%s', c.oid, 'SELECT'), relrowsecurity FROM pg_class c WHERE relnamespace = 'eth'::regnamespace AND relkind IN ('r', 'p')"
+                "SELECT DISTINCT relispartition, has_table_privilege('%s', c.oid, 'SELECT'), has_table_privilege('%s', c.oid, 'SELECT'), relrowsecurity FROM pg_class c WHERE relnamespace = 'eth'::regnamespace AND relkind IN ('r', 'p') ORDER BY 1"
                         .formatted(analyst, intern);
-        assertThat(warehouse.query(rights)).containsExactly("t|f|t");
+        assertThat(warehouse.query(rights)).containsExactly("f|t|f|t", "t|f|f|t");
 
         warehouse.execute("ALTER TABLE eth.events DISABLE ROW LEVEL SECURITY");
         rebuild(TENS, 1, 25);
-        assertThat(warehouse.query(rights)).containsExactly("t|f|f");
+        assertThat(warehouse.query(rights)).containsExactly("f|t|f|f", "t|f|f|f");
+    }
+
+    @Test
+    void theNameOfAnIndexNeverStandsInTheWayOfAnother() {
+        Layout plain = withIndexOnNote(REPLACE);
+        export(table, REPLACE, 1, 5);
+        rebuild(plain, 1, 5);
+        rebuild(withIndexOnNote(TENS), 1, 5);
+        assertThat(table.rehearse(withIndexOnNote(TENS)).statements()).isEmpty();
+
+        TargetTable other = destination.table(target("other"));
+        for (String archive : List.of("first", "second")) {
+            export(other, plain, 1, 5);
+            keepUp(other, plain, Upkeep.Stage.ENDED);
+            other.reset(archive, () -> {});
+            warehouse.execute("ALTER TABLE eth.other RENAME TO " + archive);
+        }
+        assertThat(warehouse.query("SELECT tablename FROM pg_indexes WHERE indexname LIKE 'other_note%' ORDER BY 1"))
+                .containsExactly("first", "second");
     }
 
     @Test

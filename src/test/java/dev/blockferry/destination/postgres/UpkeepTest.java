@@ -107,12 +107,13 @@ class UpkeepTest extends PartitionScenario {
         }
     }
 
-    @Test
-    void anIndexThatAValueIsTooLargeForIsRefusedAndLeavesNothingThatFailsLoads() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anIndexThatAValueIsTooLargeForIsRefusedAndLeavesNothingThatFailsLoads(boolean partitioned) {
         byte[] noise = new byte[6_000];
         new Random(1).nextBytes(noise);
         String large = HexFormat.of().formatHex(noise);
-        Layout layout = withIndexOnNote(REPLACE);
+        Layout layout = withIndexOnNote(partitioned ? TENS : REPLACE);
         export(table, layout, notes(1, 1, large), 1, 1);
         try (Upkeep upkeep = table.upkeep(layout)) {
             assertRefused(INDEX_REFUSED, () -> finish(upkeep, ledger(1), FOLLOWING))
@@ -120,7 +121,7 @@ class UpkeepTest extends PartitionScenario {
             assertThat(upkeep.failure()).isPresent();
         }
         assertThat(indexesOnNote()).isEmpty();
-        export(table, layout, notes(2, 2, large), 2, 2);
+        export(table, layout, notes(12, 12, large), 12, 12);
     }
 
     @Test
@@ -147,6 +148,53 @@ class UpkeepTest extends PartitionScenario {
         assertCommitted(repair(12));
         keepUp(table, TENS, BACKFILLING);
         assertThat(contents()).startsWith("12a 20a");
+    }
+
+    @Test
+    void whatTheUserAttachesBelowTheFloorAfterwardsStays() {
+        export(table, TENS, 1, 35);
+        expire(35, 20);
+        keepUp(table, TENS, BACKFILLING);
+        warehouse.execute("CREATE TABLE eth.archive PARTITION OF eth.events FOR VALUES FROM (0) TO (20)");
+        keepUp(table, TENS, BACKFILLING);
+        assertThat(partitions()).isEqualTo("0-19! 20-29 30-39");
+    }
+
+    @Test
+    void aLargerSizeMakesNoPartitionBelowTheFloor() {
+        export(table, TENS, 1, 35);
+        expire(35, 20);
+        table.claim(partitioned(100)).close();
+        keepUp(table, REPLACE, FOLLOWING);
+        assertThat(partitions()).isEqualTo("20-29 30-39 100-199");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "CREATE TABLE other (b bigint REFERENCES eth.events (_block_num))",
+                "CREATE TABLE other (b bigint PRIMARY KEY); INSERT INTO other SELECT generate_series(1, 25);"
+                        + " ALTER TABLE eth.events ADD FOREIGN KEY (_block_num) REFERENCES other"
+            })
+    void aDropQueuesForNoLockOnTheOtherSideOfAForeignKey(String key) throws SQLException {
+        export(table, TENS, 1, 25);
+        warehouse.execute("CREATE UNIQUE INDEX ON eth.events (_block_num); " + key);
+        expire(25, 10);
+        try (Connection reader = warehouse.database.connect();
+                Upkeep upkeep = table.upkeep(TENS)) {
+            reader.createStatement().execute("BEGIN; TABLE other");
+            upkeep.pursue(withFloor(25, 10), BACKFILLING);
+            patiently().until(() -> isWaiting("DETACH") || isWaiting("DROP") || isSleeping());
+            assertThat(isWaiting("DETACH") || isWaiting("DROP")).isFalse();
+        }
+        assertCommitted(repair(5));
+        assertThat(contents()).startsWith("5a 10a");
+    }
+
+    private boolean isSleeping() {
+        return !warehouse
+                .query("SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'")
+                .isEmpty();
     }
 
     @Test
