@@ -15,10 +15,7 @@ import java.util.function.BooleanSupplier;
  *
  * <p>Each is detached first, since dropping an attached one locks the table's readers out.
  */
-record ExpiredPartitions(Database database, String table) {
-    /** On a partition that is about to be detached, so that it is still found if a crash comes before its DROP. */
-    private static final String LABEL = "blockferry: an expired partition, which will be dropped";
-
+record ExpiredPartitions(Database database, String table, Leftovers leftovers) {
     /**
      * Declares, in a fenced transaction that writes no rows, that the partitions up to a block have expired. Returns the
      * block below which all rows will go with their partitions.
@@ -40,7 +37,6 @@ record ExpiredPartitions(Database database, String table) {
 
     /** Waits for the queries that may be reading them, for as long as the chore lasts. */
     void drop(Chore chore, BooleanSupplier goOn) {
-        dropDetached(chore);
         Optional<Partitions> found = chore.briefly(this::read);
         if (found.isEmpty() || found.get().mark().expiredBelow() == 0) {
             return;
@@ -88,13 +84,13 @@ record ExpiredPartitions(Database database, String table) {
                 .toList();
     }
 
-    private static void dropConcurrently(Chore chore, Relation parent, Partition partition) {
+    private void dropConcurrently(Chore chore, Relation parent, Partition partition) {
         String sql = partition.relation().sql();
         if (partition.detaching()) {
             // It keeps new partitions from being attached while it waits.
             chore.briefly(session -> session.execute(Script.of(detachDdl(parent, partition))));
         } else {
-            chore.briefly(session -> session.execute(Script.of(Relation.commentDdl(sql, LABEL))));
+            chore.briefly(session -> session.execute(Script.of(leftovers.labelDdl(partition.relation()))));
             chore.concurrently(detachDdl(parent, partition) + " CONCURRENTLY");
         }
         chore.briefly(session -> session.executePatiently(Script.of("DROP TABLE IF EXISTS " + sql)));
@@ -125,18 +121,6 @@ record ExpiredPartitions(Database database, String table) {
 
     private Optional<Partitions> read(PostgresSession session) throws SQLException {
         return Partitions.of(session, schema(), table);
-    }
-
-    /** Of any table in the schema, since theirs may have been replaced by now. */
-    private void dropDetached(Chore chore) {
-        List<String> detached = chore.briefly(session -> session.strings("""
-                SELECT format('%I.%I', n.nspname, c.relname)
-                FROM pg_description d JOIN pg_class c ON c.oid = d.objoid JOIN pg_namespace n ON n.oid = c.relnamespace
-                WHERE d.classoid = 'pg_class'::regclass AND d.objsubid = 0 AND d.description = ?
-                  AND n.nspname = ?::name AND NOT c.relispartition AND pg_has_role(c.relowner, 'USAGE')
-                """, LABEL, schema()));
-        detached.forEach(
-                sql -> chore.briefly(session -> session.executePatiently(Script.of("DROP TABLE IF EXISTS " + sql))));
     }
 
     private String schema() {

@@ -1,5 +1,6 @@
 package dev.blockferry.destination.postgres;
 
+import dev.blockferry.destination.TableDesign;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,6 +80,12 @@ final class PostgresSwitch {
         List<Step> drops = new ArrayList<>();
         for (Relation relation : replaced) {
             String aside = temporaryName();
+            if (isLeftToUpkeep(relation)) {
+                steps.add(new Step(name, new Leftovers(table.schema(), name).labelDdl(relation)));
+                steps.addAll(indexesAside(relation));
+                steps.add(rename(relation, aside));
+                continue;
+            }
             steps.add(rename(relation, aside));
             drops.add(new Step(
                     "what depends on " + relation.name(),
@@ -90,6 +97,23 @@ final class PostgresSwitch {
         steps.addAll(copies.renames(Identifiers.quote(table.schema(), name)));
         steps.addAll(dependents.triggers());
         run(steps);
+    }
+
+    /** Dropping takes six locks or more for each partition, and a server has room for some thousands. */
+    private boolean isLeftToUpkeep(Relation replaced) throws SQLException {
+        return rebuilt.partitionMark().isPresent()
+                && session.ask(
+                        "SELECT count(*) > ? FROM pg_inherits WHERE inhparent = ?::oid",
+                        TableDesign.MOST_PARTITIONS_AT_ONCE,
+                        replaced.oid());
+    }
+
+    /** Frees their names for the rebuilt table's. */
+    private List<Step> indexesAside(Relation table) throws SQLException {
+        return session.list(
+                row -> new Step(row.getString(1), "ALTER INDEX " + row.getString(1) + " RENAME TO " + temporaryName()),
+                "SELECT indexrelid::regclass FROM pg_index WHERE indrelid = ?::oid",
+                table.oid());
     }
 
     static String temporaryName() {

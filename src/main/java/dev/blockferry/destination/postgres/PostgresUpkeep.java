@@ -147,7 +147,9 @@ final class PostgresUpkeep implements Upkeep {
                 attempt(() -> provide(goal.next), failed);
             }
             if (mark.isPresent()) {
-                attempt(() -> new ExpiredPartitions(database, target.table()).drop(chore, goOn), failed);
+                Leftovers leftovers = new Leftovers(database.settings().dataSchema(), target.tableOnceSwitched());
+                attempt(() -> leftovers.drop(chore), failed);
+                attempt(() -> new ExpiredPartitions(database, target.table(), leftovers).drop(chore, goOn), failed);
             }
             if (goal.indexed) {
                 attempt(() -> buildIndexes(goOn), failed);

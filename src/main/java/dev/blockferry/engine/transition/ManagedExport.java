@@ -198,6 +198,8 @@ public final class ManagedExport implements AutoCloseable {
         reconsidered &= !changes;
         TableRebuild earlier = rebuild;
         if (changes && transition.onVersionChange() == OnVersionChange.REBUILD) {
+            // The old table's upkeep would hold up the switch, and take the new table for done.
+            export.close();
             rebuild =
                     earlier != null && earlier.replaces(recorded.get()) ? earlier : newRebuild(layout, recorded.get());
             return rebuild;

@@ -280,6 +280,27 @@ class PartitionsTest extends PartitionScenario {
     }
 
     @Test
+    void aReplacedTableWithManyPartitionsIsDroppedAfterItsSwitch() {
+        export(table, partitioned(1), 1, 129);
+        warehouse.execute("""
+                CREATE VIEW eth.latest AS SELECT max(_block_num) FROM eth.events;
+                ALTER TABLE eth.events ADD CONSTRAINT one PRIMARY KEY (_block_num)""");
+        rebuild(partitioned(100), 1, 135);
+        assertThat(warehouse.query("TABLE eth.latest")).containsExactly("135");
+        assertThat(warehouse.query("SELECT tablename FROM pg_indexes WHERE indexname = 'one'"))
+                .containsExactly("events");
+        assertThat(tables()).isEqualTo(133);
+
+        TargetTable other = destination.table(target("other"));
+        export(other, TENS, 1, 1);
+        keepUp(other, TENS, Upkeep.Stage.ENDED);
+        assertThat(tables()).as("each table sees to its own").isEqualTo(135);
+        keepUp(table, REPLACE, Upkeep.Stage.ENDED);
+        assertThat(tables()).isEqualTo(5);
+        assertVerifies(table.rows(REPLACE), notes(1, 135, "a"));
+    }
+
+    @Test
     void aTableThatWasResetBecomesPartitionedAtOnce() {
         Layout flagged = SOFT_DELETE.withDesign(TENS.design());
         export(table, SOFT_DELETE, 1, 5);
