@@ -77,8 +77,8 @@ public interface TargetTable {
         return wanted;
     }
 
-    /** For a table that has a position, and whose layout has been claimed or rehearsed. The caller closes it. */
-    default Upkeep upkeep(Layout layout) {
+    /** For a table that has a position. The caller closes it. */
+    default Upkeep upkeep(TableDesign design, Membership membership) {
         return Upkeep.NONE;
     }
 

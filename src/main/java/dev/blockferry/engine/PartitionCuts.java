@@ -26,12 +26,13 @@ record PartitionCuts(long width) {
                 .findAny();
     }
 
-    /** Refuses a fresh table that would have too many from the start. */
+    /** Refuses a job that would add too many. Retention may drop those of a table that is behind as they come. */
     static void requireFew(ExportSpec spec, Chain chain, Optional<Ledger> ledger) {
-        of(spec).filter(_ -> ledger.isEmpty())
-                .ifPresent(cuts -> BlockRange.of(
-                                Ledgers.firstBlock(spec, chain), spec.bounds().target(chain))
-                        .ifPresent(cuts::requireFew));
+        of(spec).filter(_ -> ledger.isEmpty() || !spec.retention().isLimited()).ifPresent(cuts -> {
+            long first = ledger.map(recorded -> Ledgers.nextBlock(recorded.origin(), recorded.position()))
+                    .orElseGet(() -> Ledgers.firstBlock(spec, chain));
+            BlockRange.of(first, spec.bounds().target(chain)).ifPresent(cuts::requireFew);
+        });
     }
 
     private void requireFew(BlockRange blocks) {

@@ -36,7 +36,7 @@ public final class TableExport implements AutoCloseable {
     private boolean inspected;
 
     /** Set while a table that has all its rows waits for its upkeep. */
-    private @Nullable Layout ended;
+    private boolean ended;
 
     TableExport(Engine engine, ExportContext context) {
         this.engine = engine;
@@ -49,12 +49,12 @@ public final class TableExport implements AutoCloseable {
     /** Commits at most one microbatch. After it has thrown, it can be stepped again. */
     public Step step() {
         try {
-            Step step = ended == null ? attemptDespiteLostFinality() : new Step.Completed();
+            Step step = ended ? new Step.Completed() : attemptDespiteLostFinality();
             if (step instanceof Step.Completed) {
                 return complete();
             }
             if (table != null) {
-                upkeep.pursue(table.layout(), status.get());
+                upkeep.pursue(status.get());
             }
             return step;
         } catch (RuntimeException e) {
@@ -64,15 +64,14 @@ public final class TableExport implements AutoCloseable {
     }
 
     private Step complete() {
-        Layout layout = table == null ? ended : table.layout();
         release();
         // A rebuild that is complete goes on showing this until it switches.
         Optional<Ledger> ledger =
                 status.updateAndGet(seen -> seen.in(TableState.CATCHING_UP)).recorded();
-        if (layout == null || upkeep.finish(layout, ledger.orElseThrow())) {
+        if (upkeep.finish(ledger.orElseThrow())) {
             return new Step.Completed();
         }
-        ended = layout;
+        ended = true;
         return new Step.Continue();
     }
 
@@ -128,13 +127,14 @@ public final class TableExport implements AutoCloseable {
                 context.confirmLease();
                 context.target().enrol(layout);
                 learn(ledger);
-                ended = layout;
                 return new Step.Completed();
             }
-            if (ledger.isEmpty()) {
-                PartitionCuts.requireFew(
-                        engine.window(context.spec(), chain, layout).estimatedSpec(), chain, ledger);
-            }
+            PartitionCuts.requireFew(
+                    ledger.isPresent()
+                            ? context.spec()
+                            : engine.window(context.spec(), chain, layout).estimatedSpec(),
+                    chain,
+                    ledger);
             table = new ClaimedTable(engine, context, layout, context.claim(layout, Purpose.EXPORT));
             learn(table.recorded());
         }
@@ -252,7 +252,7 @@ public final class TableExport implements AutoCloseable {
         ClaimedTable claimed = table;
         table = null;
         admitted = null;
-        ended = null;
+        ended = false;
         inspected = false;
         follower.forgetListing();
         expiry.forgetTable();

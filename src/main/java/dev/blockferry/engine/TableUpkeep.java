@@ -1,6 +1,5 @@
 package dev.blockferry.engine;
 
-import dev.blockferry.destination.Layout;
 import dev.blockferry.destination.Ledger;
 import dev.blockferry.destination.Upkeep;
 import java.time.Duration;
@@ -19,17 +18,16 @@ final class TableUpkeep implements AutoCloseable {
     }
 
     /** After each step of a table that has not reached an end block. */
-    void pursue(Layout layout, ExportStatus seen) {
+    void pursue(ExportStatus seen) {
         boolean following = seen.state() == TableState.FOLLOWING;
         seen.recorded()
                 .filter(ledger -> following || ledger.origin().floor() > 0)
-                .ifPresent(ledger ->
-                        pursue(layout, ledger, following ? Upkeep.Stage.FOLLOWING : Upkeep.Stage.BACKFILLING));
+                .ifPresent(ledger -> pursue(ledger, following ? Upkeep.Stage.FOLLOWING : Upkeep.Stage.BACKFILLING));
     }
 
     /** Waits a little, and returns whether a table that has all its rows is done. */
-    boolean finish(Layout layout, Ledger ledger) {
-        Upkeep running = pursue(layout, ledger, Upkeep.Stage.ENDED);
+    boolean finish(Ledger ledger) {
+        Upkeep running = pursue(ledger, Upkeep.Stage.ENDED);
         boolean done = running.await(WAIT);
         running.takeNews().forEach(context.supervisor()::indexing);
         return done;
@@ -50,10 +48,11 @@ final class TableUpkeep implements AutoCloseable {
         }
     }
 
-    private Upkeep pursue(Layout layout, Ledger ledger, Upkeep.Stage stage) {
+    private Upkeep pursue(Ledger ledger, Upkeep.Stage stage) {
         Upkeep running = upkeep;
         if (running == null) {
-            running = context.target().upkeep(layout);
+            running = context.target()
+                    .upkeep(context.spec().design(), context.spec().membership());
             upkeep = running;
         }
         running.pursue(ledger, stage);

@@ -50,6 +50,18 @@ class PartitionCutsTest {
     }
 
     @Test
+    void tooManyAreAlsoRefusedForATableThatHasBegun() {
+        rig.source.extend(9, only(0L));
+        backfill(10, 1_000);
+        rig.source.extend(10_010, only(10L));
+        assertThat(backfill(1, 1_000))
+                .isInstanceOfSatisfying(
+                        Step.Failed.class,
+                        failed -> assertThat(failed.cause().message()).contains("10001 partitions"));
+        assertThat(rig.commits).containsExactly(9L);
+    }
+
+    @Test
     void tooManyAreRefusedBeforeAnyIsMade() {
         rig.source.extend(10_000, only(0L));
         assertThat(backfill(1, 1_000)).isInstanceOfSatisfying(Step.Failed.class, failed -> {

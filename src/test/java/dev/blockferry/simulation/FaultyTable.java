@@ -10,6 +10,7 @@ import dev.blockferry.destination.Ledger;
 import dev.blockferry.destination.Load;
 import dev.blockferry.destination.LoggedReorg;
 import dev.blockferry.destination.Losses;
+import dev.blockferry.destination.Membership;
 import dev.blockferry.destination.Outcome;
 import dev.blockferry.destination.Purpose;
 import dev.blockferry.destination.ReorgPolicy;
@@ -127,8 +128,8 @@ public final class FaultyTable implements TargetTable {
     }
 
     @Override
-    public Upkeep upkeep(Layout layout) {
-        return table.upkeep(layout);
+    public Upkeep upkeep(TableDesign design, Membership membership) {
+        return table.upkeep(design, membership);
     }
 
     @Override

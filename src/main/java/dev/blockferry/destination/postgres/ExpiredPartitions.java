@@ -116,7 +116,8 @@ record ExpiredPartitions(Database database, String table, Leftovers leftovers) {
         Optional<Partitions> clear = read(session).filter(now -> now.expired().isEmpty());
         return clear.isEmpty()
                 ? 0
-                : session.execute(Script.of(clear.get().mark().expireBelow(clear.get().table(), 0)));
+                : session.execute(
+                        Script.of(clear.get().mark().expireBelow(clear.get().table(), 0)));
     }
 
     private Optional<Partitions> read(PostgresSession session) throws SQLException {

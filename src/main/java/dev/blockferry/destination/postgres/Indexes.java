@@ -95,9 +95,7 @@ record Indexes(String schema, String table, TableDesign design) {
         if (existing.isPartitioned()) {
             chore.briefly(session -> {
                 existing.lockAgainstDdl(session);
-                return has(session, columns)
-                        ? 0L
-                        : session.executePatiently(Script.of(createDdl(columns)));
+                return has(session, columns) ? 0L : session.executePatiently(Script.of(createDdl(columns)));
             });
         }
     }

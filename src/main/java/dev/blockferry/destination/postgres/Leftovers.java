@@ -2,13 +2,28 @@ package dev.blockferry.destination.postgres;
 
 import com.google.common.collect.Lists;
 import dev.blockferry.destination.TableDesign;
+import dev.blockferry.destination.Target;
+import java.sql.SQLException;
 import java.util.List;
 
 /**
  * What is no longer part of a table, and could not be dropped in the transaction that made it so: a partition that was
- * detached, or a replaced table with too many to lock. Its comment says so, and lets it be found after a crash.
+ * detached, or a replaced or discarded table with too many to lock. Its comment says so, and lets it be found after a crash.
  */
 record Leftovers(String schema, String table) {
+    /** Dropping takes six locks or more for each partition, and a server has room for some thousands. */
+    static boolean hasTooManyPartitions(PostgresSession session, Relation table) throws SQLException {
+        return table.isPartitioned()
+                && session.ask(
+                        "SELECT count(*) > ? FROM pg_inherits WHERE inhparent = ?::oid",
+                        TableDesign.MOST_PARTITIONS_AT_ONCE,
+                        table.oid());
+    }
+
+    static Leftovers of(PostgresSettings settings, Target target) {
+        return new Leftovers(settings.dataSchema(), target.tableOnceSwitched());
+    }
+
     /** Has no effect while the relation is still a partition. */
     String labelDdl(Relation relation) {
         return Relation.commentDdl(relation.sql(), label());

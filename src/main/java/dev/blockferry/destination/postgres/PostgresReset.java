@@ -54,13 +54,21 @@ record PostgresReset(PostgresSession session, PostgresInspection inspection) {
         session.execute(inspection.state().forget(inspection.schema()));
     }
 
+    /** May leave {@link Leftovers}. */
     void drop() throws SQLException {
         if (inspection.isMarked()) {
             Relation table = inspection.existingTable();
             Readers.awaitGapToDrop(session, table);
             Script drops = new Script();
             PostgresShape.liveView(session, table).ifPresent(view -> drops.add("DROP VIEW " + view.sql()));
-            session.executePatiently(drops.add("DROP TABLE " + table.sql()));
+            if (Leftovers.hasTooManyPartitions(session, table)) {
+                StateRows state = inspection.state();
+                drops.add(Leftovers.of(state.settings(), state.target()).labelDdl(table))
+                        .add("ALTER TABLE " + table.sql() + " RENAME TO " + PostgresSwitch.temporaryName());
+            } else {
+                drops.add("DROP TABLE " + table.sql());
+            }
+            session.executePatiently(drops);
         }
         session.execute(inspection.state().forget(inspection.schema()));
     }

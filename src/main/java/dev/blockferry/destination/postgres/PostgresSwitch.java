@@ -1,6 +1,5 @@
 package dev.blockferry.destination.postgres;
 
-import dev.blockferry.destination.TableDesign;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -80,7 +79,8 @@ final class PostgresSwitch {
         List<Step> drops = new ArrayList<>();
         for (Relation relation : replaced) {
             String aside = temporaryName();
-            if (isLeftToUpkeep(relation)) {
+            // Only a table whose partitions Blockferry makes is sure to have an upkeep that drops the rest.
+            if (rebuilt.partitionMark().isPresent() && Leftovers.hasTooManyPartitions(session, relation)) {
                 steps.add(new Step(name, new Leftovers(table.schema(), name).labelDdl(relation)));
                 steps.addAll(indexesAside(relation));
                 steps.add(rename(relation, aside));
@@ -97,15 +97,6 @@ final class PostgresSwitch {
         steps.addAll(copies.renames(Identifiers.quote(table.schema(), name)));
         steps.addAll(dependents.triggers());
         run(steps);
-    }
-
-    /** Dropping takes six locks or more for each partition, and a server has room for some thousands. */
-    private boolean isLeftToUpkeep(Relation replaced) throws SQLException {
-        return rebuilt.partitionMark().isPresent()
-                && session.ask(
-                        "SELECT count(*) > ? FROM pg_inherits WHERE inhparent = ?::oid",
-                        TableDesign.MOST_PARTITIONS_AT_ONCE,
-                        replaced.oid());
     }
 
     /** Frees their names for the rebuilt table's. */

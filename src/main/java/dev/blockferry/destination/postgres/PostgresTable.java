@@ -6,6 +6,7 @@ import dev.blockferry.destination.DestinationError;
 import dev.blockferry.destination.Layout;
 import dev.blockferry.destination.Ledger;
 import dev.blockferry.destination.LoggedReorg;
+import dev.blockferry.destination.Membership;
 import dev.blockferry.destination.Purpose;
 import dev.blockferry.destination.ReorgPolicy;
 import dev.blockferry.destination.StoredBlocks;
@@ -147,11 +148,11 @@ final class PostgresTable implements TargetTable {
     }
 
     @Override
-    public Upkeep upkeep(Layout layout) {
+    public Upkeep upkeep(TableDesign design, Membership membership) {
         Optional<PartitionMark> mark = partitionMark();
-        return mark.isEmpty() && layout.design().indexes().isEmpty()
+        return mark.isEmpty() && design.indexes().isEmpty()
                 ? Upkeep.NONE
-                : new PostgresUpkeep(database, target, layout, mark);
+                : new PostgresUpkeep(database, target, design, membership, mark);
     }
 
     @Override
@@ -188,6 +189,7 @@ final class PostgresTable implements TargetTable {
             }
             return 0L;
         });
+        dropLeftovers();
     }
 
     @Override
@@ -205,6 +207,11 @@ final class PostgresTable implements TargetTable {
             }
             return 0L;
         });
+        dropLeftovers();
+    }
+
+    private void dropLeftovers() {
+        Leftovers.of(settings, target).drop(new Chore(database));
     }
 
     @Override

@@ -1,9 +1,9 @@
 package dev.blockferry.destination.postgres;
 
 import dev.blockferry.destination.DestinationError;
-import dev.blockferry.destination.Layout;
 import dev.blockferry.destination.Ledger;
 import dev.blockferry.destination.Membership;
+import dev.blockferry.destination.TableDesign;
 import dev.blockferry.destination.Target;
 import dev.blockferry.destination.Upkeep;
 import dev.blockferry.error.BlockferryException;
@@ -60,13 +60,14 @@ final class PostgresUpkeep implements Upkeep {
      */
     private record Goal(long floor, List<Long> next, boolean indexed) {}
 
-    PostgresUpkeep(Database database, Target target, Layout layout, Optional<PartitionMark> mark) {
+    PostgresUpkeep(
+            Database database, Target target, TableDesign design, Membership membership, Optional<PartitionMark> mark) {
         this.database = database;
         this.target = target;
         this.mark = mark;
-        indexes = new Indexes(database.settings().dataSchema(), target.table(), layout.design());
+        indexes = new Indexes(database.settings().dataSchema(), target.table(), design);
         // A rebuilt table gets its indexes in a quicker way, just before its switch.
-        hasReaders = !(layout.membership() instanceof Membership.Shadow);
+        hasReaders = !(membership instanceof Membership.Shadow);
         chore = new Chore(database);
     }
 
@@ -147,7 +148,7 @@ final class PostgresUpkeep implements Upkeep {
                 attempt(() -> provide(goal.next), failed);
             }
             if (mark.isPresent()) {
-                Leftovers leftovers = new Leftovers(database.settings().dataSchema(), target.tableOnceSwitched());
+                Leftovers leftovers = Leftovers.of(database.settings(), target);
                 attempt(() -> leftovers.drop(chore), failed);
                 attempt(() -> new ExpiredPartitions(database, target.table(), leftovers).drop(chore, goOn), failed);
             }

@@ -6,8 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.blockferry.control.job.Export;
 import dev.blockferry.demo.SyntheticTable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -78,6 +82,19 @@ class PartitionedExportTest extends SoloTestBase {
     void aJobCompletesOnlyWithItsIndexesAlsoIfItHasNothingToLoad() {
         export.chain().extend(19, 10);
         export.complete("end_block", 19);
+        export.complete("end_block", 19, "table_options", options("indexes", List.of(List.of("fork"))));
+        assertThat(indexes()).containsExactlyInAnyOrder("(_block_num)", "(fork)");
+    }
+
+    @Test
+    void aJobCompletesOnlyWithItsIndexesAlsoIfItsSourceHasBeenEmptied() throws IOException {
+        export.chain().extend(19, 10);
+        export.complete("end_block", 19);
+        try (Stream<Path> files = Files.walk(export.source())) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                Files.delete(file);
+            }
+        }
         export.complete("end_block", 19, "table_options", options("indexes", List.of(List.of("fork"))));
         assertThat(indexes()).containsExactlyInAnyOrder("(_block_num)", "(fork)");
     }

@@ -66,8 +66,12 @@ abstract class PartitionScenario extends PostgresScenario {
         }
     }
 
+    static Upkeep upkeepOf(TargetTable table, Layout layout) {
+        return table.upkeep(layout.design(), layout.membership());
+    }
+
     static void keepUp(TargetTable of, Layout layout, Upkeep.Stage stage) {
-        try (Upkeep upkeep = of.upkeep(layout)) {
+        try (Upkeep upkeep = upkeepOf(of, layout)) {
             finish(upkeep, of.ledger().orElseThrow(), stage);
         }
     }

@@ -117,7 +117,7 @@ class PartitionsTest extends PartitionScenario {
     @Test
     void aCommentThatWasReplacedIsNoProblemAndTheNextClaimMendsIt() {
         export(table, TENS, 1, 5);
-        try (Upkeep upkeep = table.upkeep(TENS);
+        try (Upkeep upkeep = upkeepOf(table, TENS);
                 Writer writer = table.claim(TENS)) {
             warehouse.execute("COMMENT ON TABLE eth.events IS 'Mine.'");
             finish(upkeep, ledger(5), Upkeep.Stage.FOLLOWING);
@@ -298,6 +298,18 @@ class PartitionsTest extends PartitionScenario {
         keepUp(table, REPLACE, Upkeep.Stage.ENDED);
         assertThat(tables()).isEqualTo(5);
         assertVerifies(table.rows(REPLACE), notes(1, 135, "a"));
+    }
+
+    @Test
+    void aResetDropsARebuildWithManyPartitionsWhole() {
+        export(table, REPLACE, 1, 5);
+        export(
+                destination.table(EVENTS.rebuild("new")),
+                SOFT_DELETE.withDesign(partitioned(1).design()),
+                1,
+                129);
+        table.reset("once", () -> {});
+        assertThat(tables()).isEqualTo(1);
     }
 
     @Test

@@ -47,7 +47,7 @@ class UpkeepTest extends PartitionScenario {
         assertThat(indexesOnNote()).isEmpty();
 
         try (Connection _ = longReader()) {
-            try (Upkeep upkeep = table.upkeep(layout)) {
+            try (Upkeep upkeep = upkeepOf(table, layout)) {
                 upkeep.pursue(ledger(15), ENDED);
                 patiently().until(() -> isWaiting("CREATE INDEX CONCURRENTLY"));
                 export(table, layout, 16, 25);
@@ -69,10 +69,10 @@ class UpkeepTest extends PartitionScenario {
         Layout layout = withIndexOnNote(REPLACE);
         export(table, layout, 1, 15);
         var killed = warehouse.open();
-        try (Upkeep successor = table.upkeep(layout)) {
+        try (Upkeep successor = upkeepOf(table, layout)) {
             List<String> begun;
             try (Connection _ = longReader()) {
-                killed.table(EVENTS).upkeep(layout).pursue(ledger(15), ENDED);
+                upkeepOf(killed.table(EVENTS), layout).pursue(ledger(15), ENDED);
                 patiently().until(() -> isWaiting("CREATE INDEX CONCURRENTLY"));
                 killed.close();
                 begun = warehouse.query("SELECT indexrelid FROM pg_index WHERE NOT indisvalid");
@@ -99,7 +99,7 @@ class UpkeepTest extends PartitionScenario {
                 Upkeep upkeep = warehouse
                         .open(warehouse.url() + "?options=-c%20lock_timeout=1")
                         .table(EVENTS)
-                        .upkeep(layout)) {
+                        .upkeep(layout.design(), layout.membership())) {
             upkeep.pursue(ledger(15), ENDED);
             patiently().until(() -> isWaiting("CREATE INDEX CONCURRENTLY"));
             reader.createStatement().execute("COMMIT");
@@ -115,7 +115,7 @@ class UpkeepTest extends PartitionScenario {
         String large = HexFormat.of().formatHex(noise);
         Layout layout = withIndexOnNote(partitioned ? TENS : REPLACE);
         export(table, layout, notes(1, 1, large), 1, 1);
-        try (Upkeep upkeep = table.upkeep(layout)) {
+        try (Upkeep upkeep = upkeepOf(table, layout)) {
             assertRefused(INDEX_REFUSED, () -> finish(upkeep, ledger(1), FOLLOWING))
                     .contains("eth.events (\"note\")");
             assertThat(upkeep.failure()).isPresent();
@@ -130,7 +130,7 @@ class UpkeepTest extends PartitionScenario {
         assertThat(table.partitionAt(25)).hasValue(new BlockRange(20, 29));
         try (Connection _ = longReader()) {
             expire(35, 20);
-            try (Upkeep upkeep = table.upkeep(TENS)) {
+            try (Upkeep upkeep = upkeepOf(table, TENS)) {
                 upkeep.pursue(withFloor(35, 20), BACKFILLING);
                 patiently().until(() -> isWaiting("DETACH"));
                 assertThat(countWithoutWaiting())
@@ -181,7 +181,7 @@ class UpkeepTest extends PartitionScenario {
         warehouse.execute("CREATE UNIQUE INDEX ON eth.events (_block_num); " + key);
         expire(25, 10);
         try (Connection reader = warehouse.database.connect();
-                Upkeep upkeep = table.upkeep(TENS)) {
+                Upkeep upkeep = upkeepOf(table, TENS)) {
             reader.createStatement().execute("BEGIN; TABLE other");
             upkeep.pursue(withFloor(25, 10), BACKFILLING);
             patiently().until(() -> isWaiting("DETACH") || isWaiting("DROP") || isSleeping());
