@@ -118,13 +118,18 @@ final class PostgresShape {
         return ddl;
     }
 
-    /** What a table that fits still lacks. */
-    List<String> completeDdl(PostgresSession session, Relation existing, List<StoredColumn> storedColumns)
+    /**
+     * What a table that fits still lacks.
+     *
+     * @param makesPartitions whether Blockferry is to make its partitions, and so indexes them one by one
+     */
+    List<String> completeDdl(
+            PostgresSession session, Relation existing, List<StoredColumn> storedColumns, boolean makesPartitions)
             throws SQLException {
         List<String> names = storedColumns.stream().map(StoredColumn::name).toList();
         List<String> ddl = new ArrayList<>();
         // The index takes long, so it comes before the statements that lock readers out.
-        if (!existing.hasBlockIndex(session)) {
+        if (!makesPartitions && !existing.hasBlockIndex(session)) {
             ddl.add(blockIndexDdl(sql));
         }
         if (softDelete && !names.contains(DELETED_AT)) {

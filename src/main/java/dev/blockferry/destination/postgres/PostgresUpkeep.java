@@ -149,8 +149,9 @@ final class PostgresUpkeep implements Upkeep {
             }
             if (mark.isPresent()) {
                 Leftovers leftovers = Leftovers.of(database.settings(), target);
-                attempt(() -> leftovers.drop(chore), failed);
-                attempt(() -> new ExpiredPartitions(database, target.table(), leftovers).drop(chore, goOn), failed);
+                var expired = new ExpiredPartitions(database, target.table(), leftovers);
+                attempt(() -> dropping(() -> leftovers.drop(chore)), failed);
+                attempt(() -> dropping(() -> expired.drop(chore, goOn)), failed);
             }
             if (goal.indexed) {
                 attempt(() -> buildIndexes(goOn), failed);
@@ -171,6 +172,17 @@ final class PostgresUpkeep implements Upkeep {
             if (e.code() != DestinationError.DESTINATION_FENCED) {
                 throw e;
             }
+        }
+    }
+
+    private void dropping(Runnable drop) {
+        try {
+            drop.run();
+        } catch (BlockferryException e) {
+            throw new BlockferryException(
+                    e.code(),
+                    "Old partitions of %s are not dropped yet. %s".formatted(target.table(), e.getMessage()),
+                    e);
         }
     }
 

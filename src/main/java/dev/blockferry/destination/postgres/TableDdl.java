@@ -124,8 +124,8 @@ final class TableDdl {
             storedColumns = alteration.storedColumns();
         }
         shape.bind(storedColumns);
-        ddl.addAll(shape.completeDdl(session, table, storedColumns));
         Optional<PartitionMark> mark = mark();
+        ddl.addAll(shape.completeDdl(session, table, storedColumns, mark.isPresent()));
         if (!inspection.isMarked() || !mark.equals(table.partitionMark())) {
             ddl.add(commentDdl(name, mark, table.comment()));
         }

@@ -125,6 +125,12 @@ class PartitionsTest extends PartitionScenario {
         }
         export(table, TENS, 6, 15);
         assertThat(partitions()).isEqualTo("0-9 10-19");
+
+        warehouse.execute("DROP INDEX IF EXISTS eth.events__block_num_idx; COMMENT ON TABLE eth.events IS 'Again.'");
+        table.claim(TENS).close();
+        assertThat(warehouse.query("SELECT FROM pg_indexes WHERE tablename = 'events'"))
+                .as("a claim that built it would deadlock with the upkeep")
+                .isEmpty();
     }
 
     @Test

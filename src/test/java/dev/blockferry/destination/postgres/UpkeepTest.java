@@ -220,7 +220,7 @@ class UpkeepTest extends PartitionScenario {
                 .formatted(names.get(0), names.get(1)));
         expire(35, 20);
         assertRefused(DESTINATION_BLOCKED, () -> keepUp(table, TENS, BACKFILLING))
-                .contains("depend");
+                .contains("Old partitions of events", "depend");
 
         warehouse.execute("DROP VIEW eth.kept");
         keepUp(table, TENS, BACKFILLING);
