@@ -123,7 +123,8 @@ public final class PostgresWarehouse implements Warehouse {
         execute(
                 row.value() == Row.NULL
                         ? "INSERT INTO %s (_block_num) VALUES (%d)".formatted(name(), row.block())
-                        : "INSERT INTO %s (_block_num, value) VALUES (%d, %d)"
+                        // A table that was exported without the column cannot be damaged in this way.
+                        : "DO $$ BEGIN INSERT INTO %s (_block_num, value) VALUES (%d, %d); EXCEPTION WHEN undefined_column THEN NULL; END $$"
                                 .formatted(name(), row.block(), row.value()));
     }
 
