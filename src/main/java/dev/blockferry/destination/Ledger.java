@@ -1,5 +1,6 @@
 package dev.blockferry.destination;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import dev.blockferry.error.BlockferryException;
@@ -157,6 +158,7 @@ public record Ledger(
      * @param coveredFrom from here to the position the table equals the source; at or above the floor
      * @param startBlock where the export began, past any blocks without rows
      * @param digestKey keys the row hashes, so that nobody can craft a block that collides with the one it replaces
+     * @param givenUpFrom set if the table began at a raised floor: where it would have begun otherwise
      */
     public record Origin(
             String manifestHash,
@@ -165,9 +167,21 @@ public record Ledger(
             long floor,
             long coveredFrom,
             long startBlock,
-            long digestKey) {
+            long digestKey,
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long givenUpFrom) {
         public Origin {
             columns = List.copyOf(columns);
+        }
+
+        public Origin(
+                String manifestHash,
+                List<Column> columns,
+                ReorgPolicy policy,
+                long floor,
+                long coveredFrom,
+                long startBlock,
+                long digestKey) {
+            this(manifestHash, columns, policy, floor, coveredFrom, startBlock, digestKey, null);
         }
 
         public Optional<String> typeOf(String column) {
@@ -177,21 +191,26 @@ public record Ledger(
                     .findFirst();
         }
 
-        /** Whether blocks that were exported have been given up. */
+        /** Where the table would begin if nothing had been given up. */
+        public long firstAskedBlock() {
+            return Math.min(startBlock, Objects.requireNonNullElse(givenUpFrom, startBlock));
+        }
+
+        /** Whether blocks that were asked for have been given up. */
         public boolean hasRaisedFloor() {
-            return floor > startBlock;
+            return floor > firstAskedBlock();
         }
 
         public Origin withPolicy(ReorgPolicy changed) {
-            return new Origin(manifestHash, columns, changed, floor, coveredFrom, startBlock, digestKey);
+            return new Origin(manifestHash, columns, changed, floor, coveredFrom, startBlock, digestKey, givenUpFrom);
         }
 
         public Origin withVersion(String hash, List<Column> changed) {
-            return new Origin(hash, changed, policy, floor, coveredFrom, startBlock, digestKey);
+            return new Origin(hash, changed, policy, floor, coveredFrom, startBlock, digestKey, givenUpFrom);
         }
 
         public Origin withHistory(long newFloor, long newCoveredFrom, long newStartBlock) {
-            return new Origin(manifestHash, columns, policy, newFloor, newCoveredFrom, newStartBlock, digestKey);
+            return new Origin(manifestHash, columns, policy, newFloor, newCoveredFrom, newStartBlock, digestKey, givenUpFrom);
         }
     }
 

@@ -22,6 +22,9 @@ public interface StoredBlocks {
     /** The block of the row that follows the first {@code skip} of a range. Empty if it has no more. */
     OptionalLong blockOfRow(BlockRange range, long skip);
 
+    /** The latest time among a block's rows, in seconds since 1970. */
+    Optional<Long> latestSecond(long block, BlockTime time);
+
     /** The first block of a range with a row of this time or later. */
     OptionalLong firstSince(BlockRange range, BlockTime time, Instant cutoff);
 

@@ -3,7 +3,9 @@ package dev.blockferry.engine;
 import dev.blockferry.destination.StoredBlocks;
 import dev.blockferry.rows.BlockRange;
 import dev.blockferry.rows.BlockTime;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.ToLongFunction;
 
@@ -13,11 +15,13 @@ import java.util.function.ToLongFunction;
  */
 final class AgeSurvey {
     private final BlockTime time;
+    private final Retention retention;
     private long read;
     private long expiredBelow;
 
-    AgeSurvey(BlockTime time) {
+    AgeSurvey(BlockTime time, Retention retention) {
         this.time = time;
+        this.retention = retention;
     }
 
     /** Right after a block with rows. The empty blocks that follow may be recent, and a reorg may give them rows. */
@@ -30,8 +34,9 @@ final class AgeSurvey {
      *
      * @param lastAtOnce the last block of a range that one query may reach
      */
-    boolean advance(StoredBlocks stored, Instant cutoff, long limit, ToLongFunction<BlockRange> lastAtOnce) {
-        if (read >= limit) {
+    boolean advance(StoredBlocks stored, Instant now, long limit, ToLongFunction<BlockRange> lastAtOnce) {
+        Instant cutoff = read < limit ? cutoff(stored, now).orElse(null) : null;
+        if (cutoff == null) {
             return false;
         }
         long last = lastAtOnce.applyAsLong(new BlockRange(read, limit - 1));
@@ -44,11 +49,20 @@ final class AgeSurvey {
         return recent.isEmpty() && read < limit;
     }
 
-    /** Whether the first block with rows in a range is older than a time. */
-    boolean beginsBefore(StoredBlocks stored, BlockRange blocks, Instant then) {
+    /** Whether the first block with rows in a range expired longer ago than the slack. */
+    boolean isOverdue(StoredBlocks stored, BlockRange blocks, Instant now, Duration slack) {
         return stored.list(blocks, 1).stream()
-                .anyMatch(first -> stored.lastBefore(new BlockRange(first, first), time, then)
+                .anyMatch(first -> cutoff(stored, now)
+                        .filter(cutoff -> stored.lastBefore(new BlockRange(first, first), time, cutoff.minus(slack))
+                                .isPresent())
                         .isPresent());
+    }
+
+    /** Empty while the newest block has no time. */
+    private Optional<Instant> cutoff(StoredBlocks stored, Instant now) {
+        return stored.extent()
+                .flatMap(blocks -> stored.latestSecond(blocks.last(), time))
+                .map(newest -> retention.cutoff(now, newest));
     }
 
     /** For blocks that may have been replaced. */

@@ -55,6 +55,21 @@ final class Expiry {
         emptyBelow = 0;
     }
 
+    /** Whether a pass waits until no microbatch is loading, which several streams never allow unasked. It makes no query. */
+    boolean wantsTurn(ClaimedTable table, long target) {
+        return table.recorded()
+                .flatMap(ledger -> excess(ledger, target))
+                .filter(excess -> underWay || isDueWhateverTheAge(excess, clock.instant()))
+                .isPresent();
+    }
+
+    /** What would go if only blocks counted. */
+    private Optional<BlockRange> excess(Ledger ledger, long target) {
+        return BlockRange.of(
+                ledger.origin().floor(),
+                retention.highestFloor(Math.min(ledger.position().block(), target)) - 1);
+    }
+
     /**
      * Makes at most one commit, and returns whether more are to follow at once.
      *
@@ -72,17 +87,18 @@ final class Expiry {
         if (!ending && !(chain.check(ledger.position()) instanceof Verdict.Intact)) {
             return false;
         }
-        long floor = ledger.origin().floor();
-        long limit = retention.highestFloor(Math.min(ledger.position().block(), target));
+        BlockRange excess = excess(ledger, target).orElse(null);
         Instant now = clock.instant();
-        if (limit <= floor) {
+        if (excess == null) {
             underWay = false;
             goal = Long.MAX_VALUE;
             return false;
         }
-        if (!underWay && !ending && !(awake && isDue(new BlockRange(floor, limit - 1), now))) {
+        if (!underWay && !ending && !(awake && isDue(excess, now))) {
             return false;
         }
+        long floor = excess.first();
+        long limit = excess.last() + 1;
         goal = ending || goal <= floor ? limit : Math.min(goal, limit);
         // So after a failure the export has its turn.
         underWay = false;
@@ -105,42 +121,44 @@ final class Expiry {
             survey = retention
                     .age()
                     .flatMap(_ -> BlockTime.in(table.layout().schema()))
-                    .map(AgeSurvey::new);
+                    .map(time -> new AgeSurvey(time, retention));
         } else if (before.totals().reorgs() != ledger.totals().reorgs()) {
             survey.ifPresent(ages -> ages.forgetFrom(before.horizon()));
         }
         seen = ledger;
     }
 
-    /** @param excess what would go if only blocks counted */
     private boolean isDue(BlockRange excess, Instant now) {
-        if (now.isBefore(lastLook.plus(LEAST_INTERVAL))) {
-            return false;
-        }
-        if (goal != Long.MAX_VALUE || !now.isBefore(lastPass.plus(USUAL_INTERVAL))) {
+        if (isDueWhateverTheAge(excess, now)) {
             return true;
         }
-        if (excess.size() <= retention.blocks().orElse(0) / SLACK_PARTS) {
+        if (survey.isEmpty() || isResting(now) || !exceedsSlack(excess)) {
             return false;
         }
         lastLook = now;
-        return survey.map(ages -> {
-                    Duration slack = retention.age().orElseThrow().dividedBy(SLACK_PARTS);
-                    return ages.beginsBefore(
-                            stored(), excess, retention.cutoff(now.minus(slack)).orElseThrow());
-                })
-                .orElse(true);
+        Duration slack = retention.age().orElseThrow().dividedBy(SLACK_PARTS);
+        return survey.get().isOverdue(stored(), excess, now, slack);
+    }
+
+    private boolean isDueWhateverTheAge(BlockRange excess, Instant now) {
+        return !isResting(now)
+                && (goal != Long.MAX_VALUE
+                        || !now.isBefore(lastPass.plus(USUAL_INTERVAL))
+                        || (retention.age().isEmpty() && exceedsSlack(excess)));
+    }
+
+    private boolean isResting(Instant now) {
+        return now.isBefore(lastLook.plus(LEAST_INTERVAL));
+    }
+
+    private boolean exceedsSlack(BlockRange excess) {
+        return excess.size() > retention.blocks().orElse(0) / SLACK_PARTS;
     }
 
     private boolean advance(ClaimedTable table, long floor, Instant now) {
         StoredBlocks stored = stored();
         boolean unread = survey.isPresent()
-                && survey.get()
-                        .advance(
-                                stored,
-                                retention.cutoff(now).orElseThrow(),
-                                goal,
-                                blocks -> lastAtOnce(stored, blocks, floor));
+                && survey.get().advance(stored, now, goal, blocks -> lastAtOnce(stored, blocks, floor));
         long expired = Math.min(goal, survey.map(AgeSurvey::expiredBelow).orElse(goal));
         long wanted =
                 context.target().partitionAt(expired).map(BlockRange::first).orElse(expired);

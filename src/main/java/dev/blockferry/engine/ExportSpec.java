@@ -63,11 +63,18 @@ public record ExportSpec(
                 manifestHash, columns, exportTables, membership, policy, bounds, pace, other, kept, versionNames);
     }
 
-    ExportSpec from(long block) {
+    /** For a fresh table that begins at a raised floor, without the blocks from {@code first} up to there. */
+    public ExportSpec givingUp(long first, long floor) {
         return with(
                 exportTables,
                 membership,
-                new Bounds(OptionalLong.of(block), bounds.endBlock(), bounds.confirmations(), bounds.maxReorgDepth()));
+                new Bounds(
+                        OptionalLong.of(floor),
+                        bounds.endBlock(),
+                        bounds.confirmations(),
+                        bounds.maxReorgDepth(),
+                        false,
+                        OptionalLong.of(bounds.givenUpFrom().orElse(first))));
     }
 
     ExportSpec through(long block) {
@@ -81,15 +88,17 @@ public record ExportSpec(
      * @param endBlock inclusive
      * @param relativeStart whether the start block only tells where the head was, and so says nothing about a table that
      *     has begun
+     * @param givenUpFrom set if the start block is a raised floor: where the table would begin otherwise
      */
     public record Bounds(
             OptionalLong startBlock,
             OptionalLong endBlock,
             Confirmations confirmations,
             long maxReorgDepth,
-            boolean relativeStart) {
+            boolean relativeStart,
+            OptionalLong givenUpFrom) {
         public Bounds(OptionalLong startBlock, OptionalLong endBlock, Confirmations confirmations, long maxReorgDepth) {
-            this(startBlock, endBlock, confirmations, maxReorgDepth, false);
+            this(startBlock, endBlock, confirmations, maxReorgDepth, false, OptionalLong.empty());
         }
 
         /** The start block, if the job named one. */

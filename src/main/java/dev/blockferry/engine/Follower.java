@@ -54,7 +54,8 @@ final class Follower {
         retireAlone = true;
     }
 
-    Step step(ClaimedTable table, Chain chain) {
+    /** @param draining whether to begin no microbatch beside another */
+    Step step(ClaimedTable table, Chain chain, boolean draining) {
         if (table.uncommittedTip().filter(tip -> !isIntact(chain.check(tip))).isPresent()) {
             table.dropUncommitted();
         }
@@ -66,7 +67,7 @@ final class Follower {
                 return instead.get();
             }
         }
-        int streams = streams();
+        int streams = draining ? 1 : streams();
         boolean begun = true;
         while (begun && table.loading() < streams) {
             begun = table.tryBeginNext(planner, chain, microbatchBytes());

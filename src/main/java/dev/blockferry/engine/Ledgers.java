@@ -32,7 +32,8 @@ public final class Ledgers {
                 floor,
                 Math.max(floor, chain.blocks().first()),
                 firstBlock(spec, chain),
-                digestKey);
+                digestKey,
+                spec.bounds().givenUpFrom().stream().boxed().findAny().orElse(null));
         Ledger fresh = new Ledger(
                 origin,
                 List.of(chain.checkpointAt(block)),

@@ -14,7 +14,7 @@ import org.apache.arrow.vector.types.pojo.Schema;
  * How much history a table keeps. With both limits, a row stays while either keeps it.
  *
  * @param blocks counted back from the table's position, that block included
- * @param age counted back from now, by the time that each row has
+ * @param age counted back from the time of the newest rows, or from now if that is earlier
  */
 public record Retention(OptionalLong blocks, Optional<Duration> age) {
     public static final Retention FOREVER = new Retention(OptionalLong.empty(), Optional.empty());
@@ -28,9 +28,20 @@ public record Retention(OptionalLong blocks, Optional<Duration> age) {
         return isLimited() ? Math.max(0, lastBlock - blocks.orElse(1) + 1) : 0;
     }
 
-    /** Rows from this time on stay. */
+    /** Rows from this time on stay, whatever the newest are. */
     Optional<Instant> cutoff(Instant now) {
         return age.map(kept -> now.minus(kept).truncatedTo(ChronoUnit.SECONDS));
+    }
+
+    /**
+     * The clock and the rows must both say that time has passed. So neither a source that stalls, nor a wrong clock, nor
+     * a time far in the future empties a table.
+     *
+     * @param newestSecond of the last block with rows
+     */
+    Instant cutoff(Instant now, long newestSecond) {
+        return cutoff(Instant.ofEpochSecond(Math.clamp(newestSecond, 0, now.getEpochSecond())))
+                .orElseThrow();
     }
 
     /**

@@ -39,7 +39,7 @@ final class RetentionNotes {
         spec.retention()
                 .cutoff(window.now())
                 .filter(_ -> expired.isEmpty() && chain.blocks().first() > origin.coveredFrom())
-                .ifPresent(cutoff -> notes.add("Retention will delete any rows from before %s.".formatted(cutoff)));
+                .ifPresent(cutoff -> notes.add("Retention may delete any rows from before %s.".formatted(cutoff)));
         expired.ifPresent(blocks ->
                 notes.add("Retention will delete the rows of blocks %s, and later ones as they leave its window."
                         .formatted(blocks)));

@@ -143,7 +143,7 @@ public final class TableExport implements AutoCloseable {
         }
         Step step = isComplete(table.recorded(), chain, table.layout())
                 ? new Step.Completed()
-                : follower.step(table, chain);
+                : follower.step(table, chain, expiry.wantsTurn(table, target.getAsLong()));
         return expire(table, chain, target.getAsLong(), step);
     }
 

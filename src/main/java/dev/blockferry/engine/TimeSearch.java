@@ -31,6 +31,23 @@ final class TimeSearch {
         this.range = range;
     }
 
+    record Timed(long block, long second) {}
+
+    /** The last block that has a row with a time. */
+    Optional<Timed> newest() {
+        long low = range.first();
+        long high = range.last() + 1;
+        while (low < high) {
+            long from = probe(low, high, !seconds.isEmpty());
+            if (witnesses(from, high - 1, 1).isEmpty()) {
+                high = from;
+            } else {
+                low = seconds.lastKey() + 1;
+            }
+        }
+        return Optional.ofNullable(seconds.lastEntry()).map(last -> new Timed(last.getKey(), last.getValue()));
+    }
+
     /**
      * The last block with rows before the first that has a row of the cutoff or later.
      *
@@ -60,8 +77,8 @@ final class TimeSearch {
         long low = range.first();
         long high = range.last() + 1;
         while (low < high) {
-            long from = old.isPresent() ? low + (high - low) / 2 : Math.max(low, high - (range.last() - high + 2));
-            List<Map.Entry<Long, Long>> witnesses = witnesses(from, high - 1);
+            long from = probe(low, high, old.isPresent());
+            List<Map.Entry<Long, Long>> witnesses = witnesses(from, high - 1, WITNESSES);
             if (witnesses.size() == WITNESSES && witnesses.stream().allMatch(block -> block.getValue() < second)) {
                 old = Optional.of(witnesses.getFirst().getKey());
                 low = witnesses.getFirst().getKey() + 1;
@@ -72,15 +89,20 @@ final class TimeSearch {
         return old;
     }
 
+    /** Steps back twice as far each time until the answer is bracketed, and then halves. */
+    private long probe(long low, long high, boolean bracketed) {
+        return bracketed ? low + (high - low) / 2 : Math.max(low, high - (range.last() - high + 2));
+    }
+
     /** The first blocks with rows from {@code first} on, and their times. Those after {@code last} are known from an earlier call. */
-    private List<Map.Entry<Long, Long>> witnesses(long first, long last) {
+    private List<Map.Entry<Long, Long>> witnesses(long first, long last, int count) {
         long from = first;
-        for (long span = WITNESSES; from <= last && seconds.subMap(first, from).size() < WITNESSES; ) {
+        for (long span = count; from <= last && seconds.subMap(first, from).size() < count; ) {
             BlockRange piece = read(from, Math.min(last, from + span - 1));
             from = piece.last() + 1;
             span = 2 * piece.size();
         }
-        return seconds.tailMap(first).entrySet().stream().limit(WITNESSES).toList();
+        return seconds.tailMap(first).entrySet().stream().limit(count).toList();
     }
 
     /** Returns how much of the blocks it has read. */

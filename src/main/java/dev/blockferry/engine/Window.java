@@ -36,20 +36,26 @@ public record Window(ExportSpec spec, SourceReader source, Instant now) {
     private ExportSpec narrowedSpec(Duration disorder) {
         long start = spec.bounds().startBlock().orElse(0);
         long first = firstBlock(start, spec.bounds().target(source.chain()), disorder);
-        return first > start ? spec.from(first) : spec;
+        return first > start ? spec.givingUp(Ledgers.firstBlock(spec, source.chain()), first) : spec;
     }
 
     private long firstBlock(long lowest, long last, Duration disorder) {
         long highest = spec.retention().highestFloor(last);
-        Optional<Instant> cutoff = spec.retention().cutoff(now);
-        if (cutoff.isEmpty()) {
+        if (spec.retention().age().isEmpty() || highest <= lowest) {
             return Math.max(lowest, highest);
         }
         BlockTime time = BlockTime.in(source.layout().schema()).orElseThrow();
-        return BlockRange.of(lowest, highest - 1)
-                .flatMap(source.chain().blocks()::within)
-                .flatMap(blocks -> new TimeSearch(source, time, blocks).lastBefore(cutoff.get(), disorder))
+        return search(time, lowest, last)
+                .flatMap(TimeSearch::newest)
+                .flatMap(newest -> search(time, lowest, Math.min(highest, newest.block()) - 1)
+                        .flatMap(older -> older.lastBefore(spec.retention().cutoff(now, newest.second()), disorder)))
                 .map(block -> block + 1)
                 .orElse(lowest);
+    }
+
+    private Optional<TimeSearch> search(BlockTime time, long first, long last) {
+        return BlockRange.of(first, last)
+                .flatMap(source.chain().blocks()::within)
+                .map(blocks -> new TimeSearch(source, time, blocks));
     }
 }

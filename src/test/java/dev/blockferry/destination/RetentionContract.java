@@ -82,6 +82,8 @@ public abstract class RetentionContract extends ReadersContract {
                     .as(time.name())
                     .hasValue(2);
             assertThat(stored.firstSince(new BlockRange(3, 4), time, cutoff)).isEmpty();
+            assertThat(stored.latestSecond(3, time)).contains(now - 1L);
+            assertThat(stored.latestSecond(4, time)).isEmpty();
             assertThat(stored.lastBefore(EVERYTHING, time, cutoff)).hasValue(3);
             assertThat(stored.lastBefore(new BlockRange(0, 2), time, cutoff)).hasValue(1);
         }

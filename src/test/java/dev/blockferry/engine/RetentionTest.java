@@ -43,13 +43,13 @@ class RetentionTest {
 
     @Test
     void aFreshExportFindsItsFirstDayInFewReadsThoughTimesAreOutOfOrder() {
-        // Block 974 has the time of block 976.
-        source.extend(999, block -> List.of(block == 974 ? 2L : 0L));
+        // Block 973 has the time of block 975.
+        source.extend(999, block -> List.of(block == 973 ? 2L : 0L));
         rig.now = Row.timeOf(1000);
         rig.retention = days(1);
         rig.run();
-        assertThat(warehouse.liveRows()).isEqualTo(source.rows(974, 999));
-        assertThat(rig.ledger().totals().rows()).isEqualTo(26);
+        assertThat(warehouse.liveRows()).isEqualTo(source.rows(973, 999));
+        assertThat(rig.ledger().totals().rows()).isEqualTo(27);
         assertThat(source.reads()).isLessThan(30);
     }
 
@@ -108,7 +108,71 @@ class RetentionTest {
             source.extend(100, each(1, 0, 0));
             rig.settle(export::step);
         }
-        assertThat(floor()).isEqualTo(87);
+        assertThat(floor()).isEqualTo(76);
+    }
+
+    @Test
+    void aSourceThatStallsOrAClockThatRunsAheadCostsNoRow() {
+        source.extend(99, each(1, 0, 0));
+        rig.now = Row.timeOf(100_000);
+        rig.retention = days(1);
+        try (TableExport export = rig.start()) {
+            rig.settle(export::step);
+            assertThat(warehouse.liveRows()).isEqualTo(source.rows(75, 99));
+            rig.now = Row.timeOf(200_000);
+            rig.pass(Duration.ofMinutes(2), export);
+        }
+        assertThat(warehouse.liveRows()).isEqualTo(source.rows(75, 99));
+    }
+
+    @Test
+    void aTimeInTheFutureCostsNoRow() {
+        source.extend(99, each(1, 0, 0));
+        rig.run();
+        source.extend(998, only()).extend(999, each(1, 0, 0));
+        rig.run();
+        rig.now = Row.timeOf(99);
+        rig.retention = days(1);
+        rig.run();
+        assertThat(floor()).isEqualTo(75);
+    }
+
+    @Test
+    void aFreshExportOfATableThatFellSilentLoadsItsLastDay() {
+        source.extend(499, each(1, 0, 0)).extend(999, only());
+        rig.now = Row.timeOf(1000);
+        rig.retention = days(1);
+        rig.run();
+        assertThat(warehouse.liveRows()).isEqualTo(source.rows(475, 499));
+    }
+
+    @Test
+    void aCatchUpOverSeveralStreamsRemovesRowsOnItsWay() {
+        source.extend(99, each(1, 0, 0));
+        rig.streams = 3;
+        rig.maxInterval = 10;
+        rig.retention = blocks(100);
+        rig.run();
+        source.extend(999, each(1, 0, 0));
+        try (TableExport export = rig.start()) {
+            while (rig.position() < 999) {
+                export.step();
+                rig.now = rig.now.plusSeconds(10);
+                assertThat(warehouse.liveRows()).hasSizeLessThan(200);
+            }
+        }
+    }
+
+    @Test
+    void aRebuildWithoutTheWindowLoadsNothingThatAFreshExportLeftOut() {
+        source.extend(99, each(1, 0, 0));
+        rig.startBlock = OptionalLong.of(5);
+        rig.retention = blocks(10);
+        rig.run();
+        rig.retention = Retention.FOREVER;
+        rig.manifestHash = "two";
+        assertThat(rebuild()).isInstanceOf(Step.Wait.class);
+        assertThat(warehouse.liveRows()).isEqualTo(source.rows(90, 99));
     }
 
     @Test
@@ -160,13 +224,13 @@ class RetentionTest {
     }
 
     @Test
-    void aSparseTableMayExpireWhollyAndAReorgStillFillsItsRecentBlocks() {
-        source.extend(50, only(3L, 6L)).extend(99, only());
+    void aSparseTableKeepsItsLastDayAndAReorgStillFillsItsRecentBlocks() {
+        source.extend(50, only(3L, 36L)).extend(99, only());
         rig.run();
         rig.now = Row.timeOf(100);
         rig.retention = days(1);
         rig.run();
-        assertThat(warehouse.stored()).isEmpty();
+        assertThat(warehouse.liveRows()).containsExactly(new Row(36, 36));
 
         source.reorg(90, 100, only(93L));
         rig.run();
@@ -183,7 +247,7 @@ class RetentionTest {
         assertThat(floor()).isEqualTo(50);
         rig.retention = new Retention(OptionalLong.of(5), Optional.of(Duration.ofDays(1)));
         rig.run();
-        assertThat(floor()).isEqualTo(76);
+        assertThat(floor()).isEqualTo(75);
     }
 
     @Test

@@ -36,6 +36,13 @@ record MemoryBlocks(Supplier<Stream<Row>> rows) implements StoredBlocks {
     }
 
     @Override
+    public Optional<Long> latestSecond(long block, BlockTime time) {
+        return in(new BlockRange(block, block))
+                .map(row -> row.time().getEpochSecond())
+                .max(Long::compare);
+    }
+
+    @Override
     public OptionalLong firstSince(BlockRange range, BlockTime time, Instant cutoff) {
         return in(range)
                 .filter(row -> !row.time().isBefore(cutoff))

@@ -257,10 +257,11 @@ public final class RetentionHistory {
         assertThat(rig.settle(mend::step)).isInstanceOf(Step.Completed.class);
         assertThat(rig.warehouse.stored())
                 .as("rows that should have expired")
-                .allMatch(row -> model.isInWindow(
+                .allMatch(row -> RetentionModel.isInWindow(
                         new Row(row.row().block() + rig.design.partitionBlocks().orElse(PARTITION_BLOCKS) + 2, 0),
                         rig.retention,
-                        position));
+                        position,
+                        Row.timeOf(position)));
         Operation last = rig.verify(Scope.WHOLE);
         rig.settle(last::step);
         assertThat(last.report().orElseThrow().verdict()).isEqualTo(Report.Verdict.EQUAL);

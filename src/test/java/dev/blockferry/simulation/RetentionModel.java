@@ -7,6 +7,7 @@ import dev.blockferry.destination.ReorgPolicy;
 import dev.blockferry.destination.protocol.Change;
 import dev.blockferry.engine.Retention;
 import dev.blockferry.simulation.Warehouse.Stored;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -77,10 +78,14 @@ final class RetentionModel {
         floor = ledger.origin().floor();
     }
 
-    boolean isInWindow(Row row, Retention retention, long position) {
+    private boolean isInWindow(Row row, Retention retention, long position) {
+        return isInWindow(row, retention, position, rig.now);
+    }
+
+    static boolean isInWindow(Row row, Retention retention, long position, Instant now) {
         return !retention.isLimited()
                 || retention.blocks().stream().anyMatch(blocks -> row.block() > position - blocks)
-                || retention.age().stream().anyMatch(age -> !row.time().isBefore(rig.now.minus(age)));
+                || retention.age().stream().anyMatch(age -> !row.time().isBefore(now.minus(age)));
     }
 
     private void requireSourceRows(Ledger ledger) {

@@ -71,6 +71,20 @@ record PostgresBlocks(Database database, Relation table, String live, boolean in
     }
 
     @Override
+    public Optional<Long> latestSecond(long block, BlockTime time) {
+        String latest = "max(" + Identifiers.quote(time.name()) + ")";
+        String sql = "SELECT %s FROM %s WHERE %s AND _block_num = %d HAVING %s IS NOT NULL"
+                .formatted(
+                        time.isNumber() ? latest : "floor(extract(epoch FROM " + latest + "))",
+                        table.sql(),
+                        live,
+                        block,
+                        latest);
+        // Through a double, so that what is too large, or infinite, becomes the largest number.
+        return database.scan(session -> session.patiently(_ -> session.first(row -> (long) row.getDouble(1), sql)));
+    }
+
+    @Override
     public OptionalLong firstSince(BlockRange range, BlockTime time, Instant cutoff) {
         return firstBlock(range, "AND " + compared(time, ">=", cutoff) + " ORDER BY 1");
     }

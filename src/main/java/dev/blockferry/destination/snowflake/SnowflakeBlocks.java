@@ -5,6 +5,7 @@ import dev.blockferry.destination.ReorgPolicy;
 import dev.blockferry.destination.StoredBlocks;
 import dev.blockferry.rows.BlockRange;
 import dev.blockferry.rows.BlockTime;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -69,6 +70,21 @@ record SnowflakeBlocks(Account account, TableNames names, String andLive) implem
     @Override
     public OptionalLong blockOfRow(BlockRange range, long skip) {
         return firstBlock(range, "ORDER BY 1 LIMIT 1 OFFSET " + skip);
+    }
+
+    @Override
+    public Optional<Long> latestSecond(long block, BlockTime time) {
+        String column = SnowflakeColumn.of(time.column()).sql();
+        String sql = "SELECT %s FROM %s%s%s AND %s IS NOT NULL ORDER BY 1 DESC LIMIT 1"
+                .formatted(
+                        time.isNumber() ? column : "DATE_PART(EPOCH_NANOSECOND, " + column + ")",
+                        names.table().sql(),
+                        SnowflakeRows.where(new BlockRange(block, block)),
+                        andLive,
+                        column);
+        List<BigDecimal> found = account.call(names, session -> session.query(sql, row -> row.getBigDecimal(1)));
+        return found.stream().findFirst().map(value ->
+                (long) value.movePointLeft(time.isNumber() ? 0 : 9).doubleValue());
     }
 
     @Override

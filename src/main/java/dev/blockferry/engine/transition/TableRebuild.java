@@ -273,12 +273,14 @@ final class TableRebuild {
         ExportSpec.Bounds bounds = spec.bounds();
         long floor = Math.min(
                 old.origin().floor(), shrinkage.held().map(BlockRange::first).orElse(Long.MAX_VALUE));
-        boolean fromFloor = bounds.namedStart().isEmpty() || old.origin().hasRaisedFloor();
-        OptionalLong start =
-                fromFloor && floor > bounds.namedStart().orElse(0) ? OptionalLong.of(floor) : bounds.namedStart();
-        return spec.with(
+        boolean raised = old.origin().hasRaisedFloor();
+        boolean fromFloor = (raised || bounds.namedStart().isEmpty())
+                && floor > bounds.namedStart().orElse(0);
+        OptionalLong start = fromFloor ? OptionalLong.of(floor) : bounds.namedStart();
+        ExportSpec shadow = spec.with(
                 List.of(beside.table()),
                 Membership.SHADOW,
                 new ExportSpec.Bounds(start, bounds.endBlock(), bounds.confirmations(), bounds.maxReorgDepth()));
+        return raised && fromFloor ? shadow.givingUp(old.origin().firstAskedBlock(), floor) : shadow;
     }
 }

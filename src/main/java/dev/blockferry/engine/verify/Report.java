@@ -148,6 +148,15 @@ public record Report(
             next.currentBlock = Math.max(currentBlock, block - 1);
             next.differences.removeIf(found -> found.endBlock() < block);
             next.lastDifferenceOpen &= !next.differences.isEmpty();
+            if (truncated && next.differences.isEmpty()) {
+                // Those that were not listed may lie above the floor, so they must be found again.
+                next.truncated = false;
+                next.currentBlock = next.startBlock - 1;
+                next.sourceRows = 0;
+                next.destinationRows = 0;
+                next.replacedRows = 0;
+                next.notCompared.clear();
+            }
             next.notCompared.removeIf(skipped -> skipped.endBlock() < block);
             next.notCompared.replaceAll(skipped ->
                     new NotCompared(Math.max(block, skipped.startBlock()), skipped.endBlock(), skipped.reason()));

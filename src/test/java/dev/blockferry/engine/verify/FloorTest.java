@@ -4,6 +4,8 @@ import static dev.blockferry.simulation.MemorySource.each;
 import static dev.blockferry.simulation.MemorySource.only;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.blockferry.engine.Difference;
+import dev.blockferry.engine.DryRun;
 import dev.blockferry.engine.Retention;
 import dev.blockferry.engine.Step;
 import dev.blockferry.engine.transition.ManagedExport;
@@ -11,6 +13,7 @@ import dev.blockferry.engine.transition.Transition;
 import dev.blockferry.simulation.MemorySource;
 import dev.blockferry.simulation.Rig;
 import dev.blockferry.simulation.Warehouse;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.LongPredicate;
@@ -52,13 +55,35 @@ class FloorTest {
         assertThat(rig.engine().dryRun(rig.context().spec(), source, rig.table).notes())
                 .containsExactly("The table's floor is block 30. A repair with start_block 0 loads the older blocks.");
 
-        rig.manifestHash = "two";
         rig.startBlock = OptionalLong.of(5);
-        try (ManagedExport export =
-                rig.start(new Transition(Transition.OnVersionChange.REBUILD, OptionalLong.empty(), false))) {
-            assertThat(rig.settle(export::step)).isInstanceOf(Step.Wait.class);
+        for (String version : List.of("two", "three")) {
+            rig.manifestHash = version;
+            try (ManagedExport export =
+                    rig.start(new Transition(Transition.OnVersionChange.REBUILD, OptionalLong.empty(), false))) {
+                assertThat(rig.settle(export::step)).isInstanceOf(Step.Wait.class);
+            }
+            assertThat(warehouse.liveRows()).isEqualTo(source.rows(30, 99));
+            DryRun next = rig.engine().dryRun(rig.context().spec(), source, rig.table);
+            assertThat(next.ignoredStart().skipped()).isEmpty();
         }
-        assertThat(warehouse.liveRows()).isEqualTo(source.rows(30, 99));
+    }
+
+    @Test
+    void aDifferenceTooManyToListIsFoundAgainOnceTheListedOnesHaveExpired() {
+        rig.microbatchRows = 500;
+        source.extend(3999, each(1, 0, 0));
+        rig.run();
+        delete(block -> block == 2201 || (block < 2100 && block % 2 == 1));
+        Operation verify = rig.verify(Scope.WHOLE);
+        while (verify.report().filter(report -> report.currentBlock() > 2201).isEmpty()) {
+            verify.step();
+        }
+        retain(1800);
+
+        rig.settle(verify::step);
+        assertThat(verify.report().orElseThrow().differences())
+                .extracting(Difference::startBlock)
+                .containsExactly(2201L);
     }
 
     @Test
