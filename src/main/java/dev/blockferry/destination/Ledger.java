@@ -168,7 +168,9 @@ public record Ledger(
             long coveredFrom,
             long startBlock,
             long digestKey,
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long givenUpFrom) {
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Long givenUpFrom) {
         public Origin {
             columns = List.copyOf(columns);
         }
@@ -210,7 +212,8 @@ public record Ledger(
         }
 
         public Origin withHistory(long newFloor, long newCoveredFrom, long newStartBlock) {
-            return new Origin(manifestHash, columns, policy, newFloor, newCoveredFrom, newStartBlock, digestKey, givenUpFrom);
+            return new Origin(
+                    manifestHash, columns, policy, newFloor, newCoveredFrom, newStartBlock, digestKey, givenUpFrom);
         }
     }
 

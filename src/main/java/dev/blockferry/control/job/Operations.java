@@ -1,8 +1,10 @@
 package dev.blockferry.control.job;
 
 import dev.blockferry.control.job.RunStore.Access;
+import dev.blockferry.error.BlockferryException;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -58,7 +60,7 @@ public class Operations {
                                     .formatted(export.provider(), exportId));
                 }
                 if (!admit(id, request.kind(), run)) {
-                    throw TableReservations.inUse(run.plan(), reservations.rivalOf(id, run.target()));
+                    throw refusal(request.kind(), run, reservations.rivalOf(id, run.target()));
                 }
             }
             runs.place(id, export);
@@ -85,11 +87,25 @@ public class Operations {
                         "There is no operation %d. GET /operations lists them.".formatted(id)));
     }
 
+    private static BlockferryException refusal(JobKind kind, TableRun export, Optional<Job> rival) {
+        // A job is in the way of its own guest only while it waits for its predecessor, as right after an edit.
+        if (isGuest(kind) && rival.filter(job -> job.id() == export.jobId()).isPresent()) {
+            return JobError.ADBC_TABLE_IN_USE.because(
+                    "Job %d has not yet taken table %s over from the job before it. Try again in a few seconds."
+                            .formatted(export.jobId(), export.plan().targetName()));
+        }
+        return TableReservations.inUse(export.plan(), rival);
+    }
+
+    private static boolean isGuest(JobKind kind) {
+        return kind == JobKind.REPAIR || kind == JobKind.FLOOR;
+    }
+
     private boolean admit(long id, JobKind kind, TableRun export) {
         if (kind == JobKind.VERIFY) {
             return runs.insert(id, export.plan(), export.target(), Access.READER, null);
         }
-        if ((kind == JobKind.REPAIR || kind == JobKind.FLOOR) && runs.keepActive(export.id())) {
+        if (isGuest(kind) && runs.keepActive(export.id())) {
             return runs.insert(id, export.plan(), export.target(), Access.GUEST, export.id());
         }
         return reservations.admitWriter(id, export.plan(), export.target());

@@ -179,6 +179,7 @@ class NamedExportsTest extends SoloTestBase {
         try (var _ = holding(control, "SELECT FROM blockferry.table_run WHERE job_id = " + first + " FOR SHARE")) {
             solo.post(path(export) + "/pause").ok();
             JsonNode waiting = export.resume().get("job_id");
+            solo.post("/jobs/" + waiting + "/repair").assertRefused(409, "ADBC_TABLE_IN_USE", "in a few seconds");
             solo.post(path(export) + "/pause").ok();
             assertThat(control.query("SELECT state FROM blockferry.table_run WHERE job_id = " + waiting))
                     .containsExactly("STOPPED");
