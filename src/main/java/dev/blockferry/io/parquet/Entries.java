@@ -56,13 +56,10 @@ final class Entries {
         count = Math.min(leftInPage, definitions.length);
         leftInPage -= count;
         if (repetitionRuns != null) {
-            repetitionRuns.read(repetitions, count);
+            repetitionRuns.readLevels(repetitions, count, levels.repetition());
         }
-        int defined = count;
-        if (definitionRuns != null) {
-            definitionRuns.read(definitions, count);
-            defined = countDefined(0, count);
-        }
+        int defined =
+                definitionRuns == null ? count : definitionRuns.readLevels(definitions, count, levels.definition());
         dense = defined == count;
         values.locate(defined);
         return true;

@@ -47,18 +47,40 @@ final class Runs {
 
     void read(int[] into, int count) throws IOException {
         for (int done = 0; done < count; ) {
-            while (leftInRun == 0) {
-                startRun();
-            }
-            int to = done + (int) Math.min(leftInRun, count - done);
-            if (packed) {
-                unpack(into, done, to);
-            } else {
-                Arrays.fill(into, done, to, repeated);
-            }
-            leftInRun -= to - done;
-            done = to;
+            done = readFromRun(into, done, count);
         }
+    }
+
+    /** Like {@link #read}. Returns how many are the highest, and refuses any above it, which would have no value. */
+    int readLevels(int[] into, int count, int highest) throws IOException {
+        int full = 0;
+        for (int from = 0, to; from < count; from = to) {
+            to = readFromRun(into, from, count);
+            // The first of a repeated run stands for all.
+            int each = packed ? 1 : to - from;
+            for (int i = from; i < to; i += each) {
+                if (into[i] > highest) {
+                    throw new IOException("a level is higher than its column's highest");
+                }
+                full += into[i] == highest ? each : 0;
+            }
+        }
+        return full;
+    }
+
+    /** Returns where it stopped: at {@code limit}, or the end of the run. */
+    private int readFromRun(int[] into, int from, int limit) throws IOException {
+        while (leftInRun == 0) {
+            startRun();
+        }
+        int to = from + (int) Math.min(leftInRun, limit - from);
+        if (packed) {
+            unpack(into, from, to);
+        } else {
+            Arrays.fill(into, from, to, repeated);
+        }
+        leftInRun -= to - from;
+        return to;
     }
 
     private void startRun() throws IOException {

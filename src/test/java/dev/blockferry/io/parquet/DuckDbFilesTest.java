@@ -1,5 +1,6 @@
 package dev.blockferry.io.parquet;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -7,6 +8,8 @@ import dev.blockferry.error.BlockferryException;
 import dev.blockferry.rows.BlockRange;
 import dev.blockferry.rows.Blocks;
 import dev.blockferry.source.SourceError;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -108,6 +111,21 @@ class DuckDbFilesTest {
                 .hasMessageContaining(path.toString())
                 .isInstanceOfSatisfying(
                         BlockferryException.class, e -> assertThat(e.code()).isEqualTo(SourceError.SOURCE_INVALID));
+    }
+
+    /** Such an entry would pass for a value that nothing has written, and show whatever the memory held. */
+    @Test
+    void refusesALevelAboveItsColumnsHighest() throws SQLException, IOException {
+        Path path = write("SELECT 1 AS block_number, range AS n FROM range(50)", ", COMPRESSION uncompressed");
+        byte[] bytes = Files.readAllBytes(path);
+        byte[] fiftyOnes = {2, 0, 0, 0, 2 * 50, 1};
+        int levels = new String(bytes, ISO_8859_1).lastIndexOf(new String(fiftyOnes, ISO_8859_1));
+        assertThat(levels).isPositive();
+        bytes[levels + fiftyOnes.length - 1] = 3;
+        Files.write(path, bytes);
+
+        assertThatThrownBy(() -> TestFiles.rows(TestFiles.open(path)))
+                .hasMessageContainingAll("duck.parquet", "level");
     }
 
     private Path write(String select, String options) throws SQLException {
