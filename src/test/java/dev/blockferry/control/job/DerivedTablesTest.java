@@ -91,6 +91,30 @@ class DerivedTablesTest {
     }
 
     @Test
+    void anEventTableTakesPartitionsIndexesAndAWindow() {
+        var design = Map.of("partition_blocks", 5, "indexes", List.of(List.of("from", "value")));
+        var options = Map.of("token_transfer", design);
+        var contracts = token(TOKEN, TRANSFER, APPROVAL);
+        String partitions = "SELECT inhrelid FROM pg_inherits WHERE inhparent = '$.token_transfer'::regclass";
+
+        export.complete("end_block", 14, "contracts", contracts, "table_options", options);
+        assertThat(export.query(partitions)).hasSize(3);
+        export.complete("end_block", 19, "contracts", contracts, "table_options", options, "retain_blocks", 8);
+
+        assertThat(export.query("SELECT min(_block_num), count(*) FROM $.token_transfer"))
+                .containsExactly("10|10");
+        assertThat(export.query("SELECT min(_block_num), count(*) FROM $.token_approval"))
+                .containsExactly("12|8");
+        assertThat(export.query("SELECT indrelid::oid FROM pg_index WHERE indisvalid AND indnatts = 2 AND indrelid IN ("
+                        + partitions + ")"))
+                .hasSize(2)
+                .containsExactlyInAnyOrderElementsOf(export.query(partitions));
+        assertThat(verify().valueStream())
+                .hasSize(2)
+                .allMatch(table -> table.get("equal").asBoolean());
+    }
+
+    @Test
     void anotherEventLoadsOnlyItsOwnTableAndAnotherAddressNeedsARebuild() {
         export.complete("end_block", 19, "contracts", token(TOKEN, TRANSFER));
         export.complete("end_block", 19, "contracts", token(TOKEN.toLowerCase(Locale.ROOT), TRANSFER, APPROVAL));
