@@ -6,11 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.blockferry.simulation.Rig;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -77,6 +80,13 @@ class StreamsTest {
         assertMostly(6, run(3_600, ofCores(64)));
     }
 
+    /** Whole partitions differ in size, and their bytes count only when all before them have been committed. */
+    @ParameterizedTest
+    @CsvSource({"1, 2, 3", "2, 2, 3", "6, 3, 6"})
+    void unevenMicrobatchesDoNotMakeTheStreamsRunAway(int cores, int least, int most) {
+        assertThat(runUneven(3_000, ofCores(cores)).average().orElseThrow()).isBetween((double) least, (double) most);
+    }
+
     @ParameterizedTest
     @CsvSource({"0, false, 5", "0, true, 2", "3, false, 3"})
     void anExportTunesOnlyWhatIsNeitherFixedNorBilled(int streams, boolean billed, int expected) {
@@ -114,6 +124,33 @@ class StreamsTest {
             streams.add(loading);
         }
         return streams;
+    }
+
+    /** Returns how many streams each of so many microbatches had. Those that still have rows share the server. */
+    private IntStream runUneven(int microbatches, IntToDoubleFunction server) {
+        class Loading {
+            final int size = noise.nextInt(1, 33);
+            double left = size;
+        }
+        Deque<Loading> loading = new ArrayDeque<>();
+        IntStream.Builder streams = IntStream.builder();
+        for (int i = 0; i < microbatches; i++) {
+            while (loading.size() < tuner.streams()) {
+                loading.add(new Loading());
+            }
+            while (loading.getFirst().left > 0) {
+                List<Loading> busy = loading.stream().filter(each -> each.left > 0).toList();
+                double step = busy.stream().mapToDouble(each -> each.left).min().orElseThrow();
+                now = now.plusMillis((long) (1e3 * step * busy.size() / server.applyAsDouble(busy.size())));
+                busy.forEach(each -> each.left -= step);
+            }
+            int count = loading.size();
+            long bytes = loading.removeFirst().size * MICROBATCH_BYTES;
+            processBytes += bytes;
+            tuner.finished(count, bytes, (long) processBytes, now);
+            streams.add(count);
+        }
+        return streams.build();
     }
 
     private static void assertMostly(int expected, List<Integer> streams) {
