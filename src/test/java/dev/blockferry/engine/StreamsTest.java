@@ -139,7 +139,8 @@ class StreamsTest {
                 loading.add(new Loading());
             }
             while (loading.getFirst().left > 0) {
-                List<Loading> busy = loading.stream().filter(each -> each.left > 0).toList();
+                List<Loading> busy =
+                        loading.stream().filter(each -> each.left > 0).toList();
                 double step = busy.stream().mapToDouble(each -> each.left).min().orElseThrow();
                 now = now.plusMillis((long) (1e3 * step * busy.size() / server.applyAsDouble(busy.size())));
                 busy.forEach(each -> each.left -= step);

@@ -56,7 +56,9 @@ class TupleEncoderTest {
             List<Object> values = new ArrayList<>(List.of(row / 9));
             for (int column = 0; column < width; column++) {
                 boolean repeats = row > 0 && random.nextBoolean();
-                Object value = repeats ? rows.getLast().get(column + 1) : kind(column).value().get();
+                Object value = repeats
+                        ? rows.getLast().get(column + 1)
+                        : kind(column).value().get();
                 values.add(random.nextInt(10) < nullsInTen ? null : value);
             }
             rows.add(values);

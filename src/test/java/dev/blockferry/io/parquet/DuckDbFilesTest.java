@@ -124,8 +124,7 @@ class DuckDbFilesTest {
         bytes[levels + fiftyOnes.length - 1] = 3;
         Files.write(path, bytes);
 
-        assertThatThrownBy(() -> TestFiles.rows(TestFiles.open(path)))
-                .hasMessageContainingAll("duck.parquet", "level");
+        assertThatThrownBy(() -> TestFiles.rows(TestFiles.open(path))).hasMessageContainingAll("duck.parquet", "level");
     }
 
     private Path write(String select, String options) throws SQLException {
