@@ -72,8 +72,8 @@ public interface TargetTable {
         return true;
     }
 
-    /** The design of a table that is to take this one's place. It keeps the partitioning, unless it asks for another. */
-    default TableDesign successorDesign(TableDesign wanted) {
+    /** What this table, or one that takes its place, gets: its partitioning stays, unless another is wanted. */
+    default TableDesign keptDesign(TableDesign wanted) {
         return wanted;
     }
 

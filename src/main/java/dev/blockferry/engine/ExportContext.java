@@ -19,6 +19,11 @@ import java.util.List;
 public record ExportContext(
         ExportSpec spec, SourceTable source, TargetTable target, Destination.Traits traits, Supervisor supervisor) {
 
+    /** With the partitions that the table has, if the job asks for none. Asks the destination. */
+    public ExportSpec specWithKeptDesign() {
+        return spec.with(target.keptDesign(spec.design()), spec.retention());
+    }
+
     /** Makes a claim between two confirmations of the lease; {@link Supervisor#holdsLease} says why. */
     public Writer claim(Layout layout, Purpose purpose) {
         confirmLease();

@@ -17,11 +17,12 @@ final class Follower {
     private final ExportContext context;
     private final ExportSpec spec;
     private final AtomicReference<ExportStatus> status;
-    private final MicrobatchPlanner planner;
     private final Reconciler reconciler;
     private final CommitPacer pacer;
     private final Throttle throttle;
     private final StreamTuner tuner = new StreamTuner();
+
+    private MicrobatchPlanner planner;
 
     /** Whether the oldest microbatch carries a rewind or a new checkpoint, and so cannot be held. */
     private boolean reconciling;
@@ -42,6 +43,11 @@ final class Follower {
         reconciler = new Reconciler(context.target(), spec.bounds().maxReorgDepth());
         pacer = new CommitPacer(spec.pace().commitInterval(), context.traits().billedWhileAwake());
         throttle = new Throttle(spec.pace().maxRowsPerSecond());
+    }
+
+    /** @param designed the job's, with the design that the table turns out to have */
+    void planFor(ExportSpec designed) {
+        planner = new MicrobatchPlanner(designed, engine.settings());
     }
 
     /** A new claim may have another position. */

@@ -129,12 +129,14 @@ public final class TableExport implements AutoCloseable {
                 learn(ledger);
                 return new Step.Completed();
             }
+            ExportSpec spec = context.specWithKeptDesign();
             PartitionCuts.requireFew(
                     ledger.isPresent()
-                            ? context.spec()
-                            : engine.window(context.spec(), chain, layout).estimatedSpec(),
+                            ? spec
+                            : engine.window(spec, chain, layout).estimatedSpec(),
                     chain,
                     ledger);
+            follower.planFor(spec);
             table = new ClaimedTable(engine, context, layout, context.claim(layout, Purpose.EXPORT));
             learn(table.recorded());
         }

@@ -5,6 +5,7 @@ import static dev.blockferry.simulation.MemorySource.only;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.blockferry.destination.TableDesign;
+import dev.blockferry.simulation.PostgresWarehouse;
 import dev.blockferry.simulation.Rig;
 import java.util.List;
 import java.util.OptionalLong;
@@ -47,6 +48,22 @@ class PartitionCutsTest {
         rig.source.extend(599, only(0L, 599L));
         backfill(2, 1_000);
         assertThat(rig.commits).containsExactly(255L, 511L, 599L);
+    }
+
+    @Test
+    void aJobThatAsksForNoPartitionsKeepsToThoseThatItsTableHas() {
+        try (PostgresWarehouse warehouse = new PostgresWarehouse()) {
+            Rig real = new Rig(warehouse);
+            real.design = new TableDesign(OptionalLong.of(10), List.of());
+            real.streams = 2;
+            real.microbatchRows = 15;
+            real.source.extend(4, each(1, 0, 0));
+            real.run();
+            real.design = TableDesign.PLAIN;
+            real.source.extend(44, each(1, 0, 0));
+            real.run();
+            assertThat(real.commits).containsExactly(4L, 19L, 29L, 44L);
+        }
     }
 
     @Test

@@ -123,8 +123,8 @@ public final class FaultyTable implements TargetTable {
     }
 
     @Override
-    public TableDesign successorDesign(TableDesign wanted) {
-        return table.successorDesign(wanted);
+    public TableDesign keptDesign(TableDesign wanted) {
+        return table.keptDesign(wanted);
     }
 
     @Override

@@ -140,7 +140,7 @@ final class PostgresTable implements TargetTable {
     }
 
     @Override
-    public TableDesign successorDesign(TableDesign wanted) {
+    public TableDesign keptDesign(TableDesign wanted) {
         return partitionMark()
                 .filter(_ -> wanted.partitionBlocks().isEmpty())
                 .map(mark -> new TableDesign(OptionalLong.of(mark.blocks()), wanted.indexes()))

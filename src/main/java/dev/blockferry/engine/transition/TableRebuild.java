@@ -268,8 +268,7 @@ final class TableRebuild {
      * a start block that the floor was raised past.
      */
     private ExportSpec besideSpec(Shrinkage shrinkage) {
-        ExportSpec asked = context.spec();
-        ExportSpec spec = asked.with(context.target().successorDesign(asked.design()), asked.retention());
+        ExportSpec spec = context.specWithKeptDesign();
         ExportSpec.Bounds bounds = spec.bounds();
         long floor = Math.min(
                 old.origin().floor(), shrinkage.held().map(BlockRange::first).orElse(Long.MAX_VALUE));

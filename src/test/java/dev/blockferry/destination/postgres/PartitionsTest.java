@@ -271,7 +271,7 @@ class PartitionsTest extends PartitionScenario {
 
         rebuild(withIndexOnNote(TENS), 1, 25);
         assertThat(table.canTake(TENS.design())).isTrue();
-        assertThat(table.successorDesign(TableDesign.PLAIN)).isEqualTo(TENS.design());
+        assertThat(table.keptDesign(TableDesign.PLAIN)).isEqualTo(TENS.design());
         rebuild(TENS, 1, 35);
         export(table, REPLACE, 36, 45);
         assertThat(partitions()).isEqualTo("0-9 10-19 20-29 30-39 40-49");
