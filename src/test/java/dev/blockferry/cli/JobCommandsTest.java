@@ -235,7 +235,7 @@ class JobCommandsTest {
         create("--reorg-policy keep").fails(Exit.REFUSED, "--reorg-policy must be");
         create("--end-block soon").fails(Exit.REFUSED, "--end-block: must be");
         create("--adopt blocks=-1").fails(Exit.REFUSED, "--adopt for blocks must be");
-        create("--adopt end_block=1").fails(Exit.REFUSED, "--adopt names end_block,");
+        create("--adopt end_block=1").fails(Exit.REFUSED, "--adopt", " names end_block,");
         create("--table start_block").fails(Exit.NOT_FOUND, "TABLE_NOT_FOUND", "start_block");
         assertThat(create("--max-streams 99 --json").out()).contains("max_streams must be");
     }

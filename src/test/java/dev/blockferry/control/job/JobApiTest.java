@@ -123,8 +123,8 @@ class JobApiTest {
 
         assertThat(storedFormat()).isEqualTo("2");
         assertThat(storedFormat("verify_every_secs", 60)).isEqualTo("4");
-        assertThat(storedFormat("retain_days", 7)).isEqualTo("5");
-        assertThat(api.get(export.path()).ok().at("/descriptor/retain_days").asLong())
+        assertThat(storedFormat("retain_blocks", 7)).isEqualTo("5");
+        assertThat(api.get(export.path()).ok().at("/descriptor/retain_blocks").asLong())
                 .isEqualTo(7);
         assertThat(storedFormat("table_options", design)).isEqualTo("5");
         assertThat(api.get(export.path())
