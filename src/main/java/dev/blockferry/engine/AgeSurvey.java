@@ -1,6 +1,7 @@
 package dev.blockferry.engine;
 
 import dev.blockferry.destination.StoredBlocks;
+import dev.blockferry.error.Fault;
 import dev.blockferry.rows.BlockRange;
 import dev.blockferry.rows.BlockTime;
 import java.time.Duration;
@@ -14,10 +15,14 @@ import java.util.function.ToLongFunction;
  * at the first block with a row that has not, whatever follows. A row without a time goes with the next that has one.
  */
 final class AgeSurvey {
+    /** The year 5138 in seconds, and 1973 in milliseconds. */
+    private static final long IMPLAUSIBLE_SECOND = 100_000_000_000L;
+
     private final BlockTime time;
     private final Retention retention;
     private long read;
     private long expiredBelow;
+    private Optional<Fault> obstacle = Optional.empty();
 
     AgeSurvey(BlockTime time, Retention retention) {
         this.time = time;
@@ -27,6 +32,11 @@ final class AgeSurvey {
     /** Right after a block with rows. The empty blocks that follow may be recent, and a reorg may give them rows. */
     long expiredBelow() {
         return expiredBelow;
+    }
+
+    /** Why the times that it last saw let no row expire. */
+    Optional<Fault> obstacle() {
+        return obstacle;
     }
 
     /**
@@ -60,9 +70,18 @@ final class AgeSurvey {
 
     /** Empty while the newest block has no time. */
     private Optional<Instant> cutoff(StoredBlocks stored, Instant now) {
-        return stored.extent()
-                .flatMap(blocks -> stored.latestSecond(blocks.last(), time))
-                .map(newest -> retention.cutoff(now, newest));
+        Optional<Long> block = stored.extent().map(BlockRange::last);
+        Optional<Long> newest = block.flatMap(last -> stored.latestSecond(last, time));
+        obstacle = block.filter(_ -> newest.isEmpty() || newest.get() >= IMPLAUSIBLE_SECOND)
+                .map(last -> new Fault(
+                        ExportError.RETENTION_NOT_SUPPORTED,
+                        "Old rows are not removed, because \"%s\" of the newest block, %d, is %s. Limit the table by blocks, not by days."
+                                .formatted(
+                                        time.name(),
+                                        last,
+                                        newest.map("%d, which is no time in seconds since 1970"::formatted)
+                                                .orElse("null"))));
+        return newest.map(second -> retention.cutoff(now, second));
     }
 
     /** For blocks that may have been replaced. */

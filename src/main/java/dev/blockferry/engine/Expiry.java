@@ -1,8 +1,11 @@
 package dev.blockferry.engine;
 
+import dev.blockferry.destination.DestinationError;
 import dev.blockferry.destination.Ledger;
 import dev.blockferry.destination.ReorgPolicy;
 import dev.blockferry.destination.StoredBlocks;
+import dev.blockferry.error.BlockferryException;
+import dev.blockferry.error.Fault;
 import dev.blockferry.rows.BlockRange;
 import dev.blockferry.rows.BlockTime;
 import dev.blockferry.source.Chain;
@@ -43,10 +46,17 @@ final class Expiry {
     /** Spares each commit a walk over what the earlier ones deleted. */
     private long emptyBelow;
 
+    private volatile Optional<Fault> obstacle = Optional.empty();
+
     Expiry(ExportContext context, InstantSource clock) {
         this.context = context;
         this.clock = clock;
         retention = context.spec().retention();
+    }
+
+    /** Why the last pass removed nothing, while the export goes on. Any thread may ask. */
+    Optional<Fault> obstacle() {
+        return obstacle;
     }
 
     /** Another writer may have changed any row before the next claim. */
@@ -90,6 +100,7 @@ final class Expiry {
         BlockRange excess = excess(ledger, target).orElse(null);
         Instant now = clock.instant();
         if (excess == null) {
+            obstacle = Optional.empty();
             underWay = false;
             goal = Long.MAX_VALUE;
             return false;
@@ -104,6 +115,12 @@ final class Expiry {
         underWay = false;
         try {
             underWay = advance(table, floor, now);
+            obstacle = survey.flatMap(AgeSurvey::obstacle);
+        } catch (BlockferryException e) {
+            // An outage shows by itself, and may be over long before the next pass.
+            obstacle = Optional.of(new Fault(e.code(), "Old rows are not removed yet. " + e.getMessage()))
+                    .filter(fault -> fault.code() == DestinationError.DESTINATION_BLOCKED);
+            throw e;
         } finally {
             lastLook = clock.instant();
         }

@@ -242,8 +242,10 @@ public final class TableExport implements AutoCloseable {
         return end.isPresent() && ledger.isPresent() && ledger.get().position().block() >= end.getAsLong();
     }
 
+    /** What fails beside the export is shown as its obstacle, unless something holds up the export itself. */
     public ExportStatus status() {
-        return upkeep.amend(status.get());
+        ExportStatus seen = status.get();
+        return seen.in(seen.state(), seen.obstacle().or(expiry::obstacle).or(upkeep::failure));
     }
 
     /**

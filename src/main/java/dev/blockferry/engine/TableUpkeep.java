@@ -2,7 +2,9 @@ package dev.blockferry.engine;
 
 import dev.blockferry.destination.Ledger;
 import dev.blockferry.destination.Upkeep;
+import dev.blockferry.error.Fault;
 import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An export's side of its table's {@link Upkeep}. It outlasts claims, so that a retry or a repair costs no index build. */
@@ -33,10 +35,8 @@ final class TableUpkeep implements AutoCloseable {
         return done;
     }
 
-    /** What fails beside the export is shown, unless something holds up the export itself. */
-    ExportStatus amend(ExportStatus seen) {
-        Upkeep running = upkeep;
-        return running == null || seen.obstacle().isPresent() ? seen : seen.in(seen.state(), running.failure());
+    Optional<Fault> failure() {
+        return Optional.ofNullable(upkeep).flatMap(Upkeep::failure);
     }
 
     @Override
