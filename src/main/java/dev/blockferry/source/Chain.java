@@ -51,6 +51,11 @@ public non-sealed interface Chain extends Snapshot {
         return Optional.empty();
     }
 
+    /** Where the obstacle is only a reorg that the source has not finished writing: the last block of the new fork. */
+    default OptionalLong headAfterReorg() {
+        return OptionalLong.empty();
+    }
+
     /**
      * False where blocks are only taken to have no rows because no file has any, so that a lost file looks the same.
      */

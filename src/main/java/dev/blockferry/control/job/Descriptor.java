@@ -57,15 +57,6 @@ public record Descriptor(
                 sharesFetches);
     }
 
-    /** With the end blocks of an earlier job's tables. */
-    Descriptor endingAs(Descriptor earlier) {
-        Map<String, TablePlan> before = Maps.uniqueIndex(earlier.tables, TablePlan::table);
-        return withTables(tables.stream()
-                .map(table ->
-                        table.endingAt(before.getOrDefault(table.table(), table).endBlock()))
-                .toList());
-    }
-
     public @Nullable Long startBlock(TablePlan table) {
         return table.startBlock() != null ? table.startBlock() : options.startBlock();
     }

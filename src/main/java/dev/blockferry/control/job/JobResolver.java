@@ -12,6 +12,7 @@ import dev.blockferry.engine.Columns;
 import dev.blockferry.engine.Confirmations;
 import dev.blockferry.engine.ExportError;
 import dev.blockferry.error.BlockferryException;
+import dev.blockferry.error.Fault;
 import dev.blockferry.error.RequestError;
 import dev.blockferry.source.Chain;
 import dev.blockferry.source.ReadGroup;
@@ -25,7 +26,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -52,15 +52,16 @@ class JobResolver {
 
     /** @param earlier the job that this one succeeds */
     Descriptor plan(ExportRequest request, @Nullable Descriptor earlier) {
-        return plan(request, earlier, Listings::requireWholeHeads);
+        return plan(request, earlier, List.of());
     }
 
     /** A request that was planned before keeps the end blocks that it got then. */
     Descriptor planAgain(ExportRequest request, Descriptor before) {
-        return plan(request.at(before.manifestHash()), before, _ -> {}).endingAs(before);
+        return plan(request.at(before.manifestHash()), before, before.tables());
     }
 
-    private Descriptor plan(ExportRequest request, @Nullable Descriptor earlier, Consumer<Listings> lastCheck) {
+    /** @param settled the tables whose end blocks are not resolved again */
+    private Descriptor plan(ExportRequest request, @Nullable Descriptor earlier, List<TablePlan> settled) {
         ExportOptions options = request.options();
         BlockBound end = options.endBlock();
         if (end != null && !end.fromHead()) {
@@ -104,19 +105,17 @@ class JobResolver {
                             names,
                             name -> listings.of(outline.sourceTable(name, events.apply(name))),
                             earlier);
-            Descriptor export = outline.withTables(names.stream()
+            Map<String, TablePlan> before = Maps.uniqueIndex(settled, TablePlan::table);
+            return outline.withTables(names.stream()
                     .map(name -> plan(
                             request,
                             outline,
                             name,
                             events.apply(name),
                             start == null ? null : start.of(name),
+                            before.get(name),
                             listings))
                     .toList());
-            if (end != null && end.fromHead()) {
-                lastCheck.accept(listings);
-            }
-            return export;
         }
     }
 
@@ -175,6 +174,7 @@ class JobResolver {
             String name,
             TablePlan.@Nullable Event event,
             @Nullable Long relativeStart,
+            @Nullable TablePlan settled,
             Listings listings) {
         ExportRequest.Choice choice = request.choices().getOrDefault(name, ExportRequest.Choice.NONE);
         ExportOptions options = request.options();
@@ -197,7 +197,7 @@ class JobResolver {
                     "Table %s spans the networks %s, whose block numbers cannot be compared. Leave out start_block and end_block."
                             .formatted(table.name(), String.join(", ", chain.networks())));
         }
-        Long endBlock = end == null ? null : resolve(end, table, chain);
+        Long endBlock = settled != null ? settled.endBlock() : resolve(end, table, chain);
         requireOrder(startBlock, endBlock);
         TablePlan plan = new TablePlan(
                 name,
@@ -263,15 +263,6 @@ class JobResolver {
             });
         }
 
-        /** The end of a chain that a gap or a damaged file cuts short is not the head that an end block counts from. */
-        void requireWholeHeads() {
-            seen.forEach((table, chain) -> chain.flatMap(Chain::obstacle).ifPresent(fault -> {
-                throw JobError.END_BLOCK_UNRESOLVED.because(
-                        "end_block counts from the head of table %s, which is hidden. Mend the source, or give a block number. %s: %s"
-                                .formatted(table, fault.code().name(), fault.message()));
-            }));
-        }
-
         @Override
         public void close() {
             opened.forEach(SourceTable::close);
@@ -290,18 +281,31 @@ class JobResolver {
         }
     }
 
-    private static long resolve(BlockBound end, TableRef table, @Nullable Chain chain) {
+    private static @Nullable Long resolve(@Nullable BlockBound end, TableRef table, @Nullable Chain chain) {
+        if (end == null) {
+            return null;
+        }
         if (!end.fromHead()) {
             return end.blocks();
         }
-        if (chain == null || chain.blocks().last() < end.blocks()) {
-            String head = chain == null
-                    ? "has no blocks yet"
-                    : "ends at block " + chain.blocks().last();
+        long head = chain == null ? -1 : head(table, chain);
+        if (head < end.blocks()) {
             throw JobError.END_BLOCK_UNRESOLVED.because(
                     "end_block \"%s\" names no block of table %s, which %s. Give a block number, or leave the table out."
-                            .formatted(end, table.name(), head));
+                            .formatted(end, table.name(), head < 0 ? "has no blocks yet" : "ends at block " + head));
         }
-        return chain.blocks().last() - end.blocks();
+        return head - end.blocks();
+    }
+
+    /** The end of a chain that a missing or damaged file cuts short is not the head that an end block counts from. */
+    private static long head(TableRef table, Chain chain) {
+        Fault obstacle = chain.obstacle().orElse(null);
+        if (obstacle == null) {
+            return chain.blocks().last();
+        }
+        return chain.headAfterReorg()
+                .orElseThrow(() -> JobError.END_BLOCK_UNRESOLVED.because(
+                        "end_block counts from the head of table %s, which is hidden. Mend the source, or give a block number. %s: %s"
+                                .formatted(table.name(), obstacle.code().name(), obstacle.message())));
     }
 }

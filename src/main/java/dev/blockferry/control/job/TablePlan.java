@@ -47,22 +47,6 @@ public record TablePlan(
     public record Event(
             String contract, String declaration, @Nullable String namesake) {}
 
-    TablePlan endingAt(@Nullable Long block) {
-        return new TablePlan(
-                table,
-                revision,
-                targetName,
-                columns,
-                block,
-                adoptThroughBlock,
-                where,
-                types,
-                event,
-                partitionBlocks,
-                indexes,
-                startBlock);
-    }
-
     TableDesign design() {
         // Every table has that index already.
         List<String> builtIn = List.of(Blocks.COLUMN);

@@ -69,6 +69,11 @@ final class AmpChain implements Chain {
     }
 
     @Override
+    public OptionalLong headAfterReorg() {
+        return usable.forkHead();
+    }
+
+    @Override
     public Checkpoint checkpointAt(long block) {
         int at = links.indexOf(block);
         if (at == links.size()) {

@@ -148,10 +148,10 @@ final class AmpTable implements SourceTable, FooterLoader.Table<AmpTable.Reading
         }
         Segment head = links.getLast().segment();
         headName = head.name();
-        Fault gap = segments.pastGap().map(past -> gap(head, past)).orElse(null);
-        hasGap = gap != null;
-        if (usable.obstacle() == null) {
-            usable = new UsableChain(links, gap, usable.rival());
+        Segment past = segments.pastGap().orElse(null);
+        hasGap = past != null;
+        if (past != null && usable.obstacle() == null) {
+            usable = new UsableChain(links, gap(head, past), usable.rival(), segments.forkHead(past));
         }
         if (!(snapshot instanceof AmpChain old && old.usable().isSame(usable))) {
             snapshot = new AmpChain(this, usable);

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -99,6 +100,24 @@ final class Segments {
             }
         }
         return Optional.empty();
+    }
+
+    /**
+     * The last block of the files that wait for their link, if they leave out no block. Amp then has written a new fork's
+     * head, and is working back to where it branches off.
+     */
+    OptionalLong forkHead(Segment pastGap) {
+        Segment head = canonical().getLast().segment();
+        long last = head.end();
+        for (Segment segment : sorted.tailSet(head, false)) {
+            if (!segment.createdAt().isBefore(pastGap.createdAt())) {
+                if (segment.start() > last + 1) {
+                    return OptionalLong.empty();
+                }
+                last = Math.max(last, segment.end());
+            }
+        }
+        return OptionalLong.of(last);
     }
 
     private boolean hasParent(Segment segment) {

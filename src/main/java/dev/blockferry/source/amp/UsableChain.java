@@ -15,9 +15,14 @@ import org.jspecify.annotations.Nullable;
  * @param links empty if not even the chain's start is certain
  * @param obstacle the bad file that probably hides what follows the links
  * @param rival the first bad file that could replace one of the links, though too little suggests that it does
+ * @param forkHead where the obstacle is an unfinished reorg, the new fork's last block
  */
 record UsableChain(
-        Links links, @Nullable Fault obstacle, @Nullable BadFile rival) {
+        Links links, @Nullable Fault obstacle, @Nullable BadFile rival, OptionalLong forkHead) {
+    UsableChain(Links links, @Nullable Fault obstacle, @Nullable BadFile rival) {
+        this(links, obstacle, rival, OptionalLong.empty());
+    }
+
     static UsableChain of(Segments segments, Collection<BadFile> badFiles, OptionalLong startBlock) {
         Links links = segments.canonical();
         List<BadFile> sorted = badFiles.stream()
@@ -78,6 +83,7 @@ record UsableChain(
     boolean isSame(UsableChain other) {
         return links.isSame(other.links)
                 && Objects.equals(obstacle, other.obstacle)
-                && Objects.equals(rival, other.rival);
+                && Objects.equals(rival, other.rival)
+                && forkHead.equals(other.forkHead);
     }
 }

@@ -8,6 +8,7 @@ import dev.blockferry.testing.Reply;
 import dev.blockferry.testing.TestPostgres;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -101,6 +102,22 @@ class NamedExportsTest extends SoloTestBase {
 
         export.awaitStatus("COMPLETED");
         export.assertHolds(Export.EVENTS, chain, 0, 10);
+    }
+
+    @Test
+    void latestDuringAReorgIsTheHeadOfTheNewFork() throws IOException {
+        Export export = new Export(solo, root, warehouse);
+        SyntheticTable chain = export.chain().extend(19, 10);
+        Path link = chain.reorg(15, 19, "b").files().getLast().path();
+        chain.extend(22).extend(24);
+        Path unwritten = Files.move(link, root.resolve(export.name() + ".link"));
+
+        export.put("end_block", "-1");
+        export.awaitError("SOURCE_GAP");
+        Files.move(unwritten, link);
+
+        export.awaitStatus("COMPLETED");
+        export.assertHolds(Export.EVENTS, chain, 0, 23);
     }
 
     @Test
