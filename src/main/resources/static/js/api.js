@@ -68,6 +68,9 @@ export const repairJob = (id, scope) => request('POST', `jobs/${id}/repair`, sco
 /** @param {number} id @param {Wire.ResetRequest} scope @returns {Promise<Wire.OperationCreated>} */
 export const resetJob = (id, scope) => request('POST', `jobs/${id}/reset`, scope);
 
+/** @param {number} id @param {Wire.FloorRequest} floor @returns {Promise<Wire.OperationCreated>} */
+export const raiseJobFloor = (id, floor) => request('POST', `jobs/${id}/floor`, floor);
+
 /** @param {number} [jobId] @returns {Promise<Wire.OperationList>} */
 export const listOperations = (jobId) => request('GET', jobId ? `operations?job_id=${jobId}` : 'operations');
 

@@ -19,6 +19,9 @@ export const count = (amount, noun) => `${number(amount)} ${noun}${amount === 1 
 /** @param {number} first @param {number} last */
 export const blocks = (first, last) => (first === last ? number(first) : `${number(first)} – ${number(last)}`);
 
+/** @param {number} first @param {number} last */
+export const blockSpan = (first, last) => `${first === last ? 'Block' : 'Blocks'} ${blocks(first, last)}`;
+
 /** @param {number} size */
 export function bytes(size) {
   const units = ['B', 'kB', 'MB', 'GB', 'TB'];
@@ -93,6 +96,10 @@ export const shaping = (options) => [
   ...Object.entries(options?.where ?? {}).map(([column, values]) => `Only rows whose ${column} is ${values.length > 1 ? 'one of ' : ''}${some(values)}`),
   ...Object.entries(options?.types ?? {}).map(([column, type]) => `${column} as ${type}`),
 ];
+
+/** The rows that retention keeps, unless it keeps all. @param {Pick<CreateJobRequest, 'retain_blocks' | 'retain_days'>} job */
+export const retained = ({ retain_blocks: blocks, retain_days: days }) =>
+  [blocks && count(blocks, 'block'), days && count(days, 'day')].filter(Boolean).map((span) => `the last ${span}`).join(' or ');
 
 /** Whose logs count. @param {Contract} contract */
 export const emitters = ({ addresses, factory }) =>

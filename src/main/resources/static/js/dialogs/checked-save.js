@@ -31,7 +31,7 @@ export function checkedSave(read, check, save) {
       return void (await save.run(request));
     }
     if (!form.isConnected) {
-      throw new Error('Nothing was saved, because its check found a fault.');
+      throw new Error('Nothing was saved, because its check found something that you need to see.');
     }
     const insist = () => {
       accepted = JSON.stringify(request);

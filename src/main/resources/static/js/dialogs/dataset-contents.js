@@ -2,7 +2,7 @@
 import { getDataset, getDatasetContents } from '../api.js';
 /** @import {Child} from '../dom.js' */
 import { h } from '../dom.js';
-import { blocks, count as counted, joined, kindName } from '../format.js';
+import { blockSpan, count as counted, joined, kindName } from '../format.js';
 import { facts, notice } from '../parts/widgets.js';
 import { openDialog } from './dialog.js';
 
@@ -39,7 +39,7 @@ export function previewReport({ kind, contents, tables }) {
 
 /** @param {PreviewedTable} table @param {boolean} open */
 function previewedTable({ name, first_block: first, last_block: last, columns, error }, open) {
-  const extent = first == null || last == null ? !error && 'No blocks yet' : joined(`Blocks ${blocks(first, last)}`, counted(columns.length, 'column'));
+  const extent = first == null || last == null ? !error && 'No blocks yet' : joined(blockSpan(first, last), counted(columns.length, 'column'));
   const heading = [h('strong', {}, name), ' ', h('span', { class: 'muted' }, extent)];
   return h('li', { class: 'entry stack' },
     columns.length === 0 ? h('p', {}, heading) : h('details', { open },

@@ -1,26 +1,46 @@
 /** @import {CreateJobRequest, DryRunReport, ExportPlan, TableDryRun} from 'blockferry-wire' */
 import { h } from '../dom.js';
-import { blocks, bytes, calls, joined, number } from '../format.js';
+import { blocks, bytes, calls, joined, number, retained } from '../format.js';
 import { badge, notice } from '../parts/widgets.js';
 import { changeList } from './changes.js';
 import { markRefused, relabelled } from './refusals.js';
 
-/** Also marks the fields that its errors name. @param {DryRunReport} report @param {HTMLFormElement} form */
-export function dryRunReport(report, form) {
+/** Also marks the fields that its errors name. @param {DryRunReport} report @param {CreateJobRequest} request @param {HTMLFormElement} form */
+export function dryRunReport(report, request, form) {
+  const warning = deletionWarning(report, request);
   return h('section', { class: 'stack', 'aria-label': 'Dry run' },
+    warning,
     report.runnable
-      ? notice('good', null, 'This export can run. The dry run wrote nothing.')
+      ? notice(warning ? 'idle' : 'good', null, 'This export can run. The dry run wrote nothing.')
       : notice('bad', null, 'This export cannot run as it is. The dry run wrote nothing.'),
     tablePlans(report, form));
 }
 
 /** @param {ExportPlan} plan @param {{before: CreateJobRequest, after: CreateJobRequest}} change @param {HTMLFormElement} form */
 export function planReport(plan, change, form) {
+  const warning = plan.changed && deletionWarning(plan.dry_run, change.after);
   return h('section', { class: 'stack', 'aria-label': 'Plan' },
-    plan.dry_run.runnable ? notice(plan.changed ? 'good' : 'idle', null, effect(plan)) : notice('bad', null, 'The export cannot run like this. Nothing has been changed.'),
+    warning,
+    plan.dry_run.runnable
+      ? notice(plan.changed && !warning ? 'good' : 'idle', null, effect(plan))
+      : notice('bad', null, 'The export cannot run like this. Nothing has been changed.'),
     changeList(change, form),
     plan.tables_left.length > 0 && notice('warn', null, `No longer written: ${plan.tables_left.join(', ')}. What is in the destination stays.`),
     tablePlans(plan.dry_run, form));
+}
+
+/** The tables that hold rows or could not be asked, if retention applies to them. @param {DryRunReport} report @param {CreateJobRequest} request */
+export function losingRows(report, request) {
+  return Object.entries(retained(request) ? report.tables : {})
+    .filter(([name, plan]) => plan.position != null || plan.rebuild || plan.error || request.table_options?.[name]?.adopt_through_block != null)
+    .map(([, plan]) => plan.target_name);
+}
+
+/** @param {DryRunReport} report @param {CreateJobRequest} request */
+function deletionWarning(report, request) {
+  const tables = losingRows(report, request);
+  return tables.length > 0
+    && notice('bad', null, `Retention deletes rows for good. Only those of ${retained(request)} stay in ${tables.join(', ')}.`);
 }
 
 /** @param {ExportPlan} plan */

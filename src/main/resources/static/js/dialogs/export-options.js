@@ -22,22 +22,33 @@ export function exportOptions({ field }) {
   const version = field('on_version_change', (at) => choiceField('On a new dataset version', VERSION_CHANGES, { ...at, hint: 'For a table that another version filled.' }));
   return [
     fields(
-      field('start_block', (at) => numberField('Start block', { ...at, placeholder: 'The source’s first', hint: 'A table that has a position continues from it.' })),
+      field('start_block', (at) => blockField('Start block', { ...at, placeholder: 'The source’s first', hint: 'A block, latest, or -1000. A table with rows goes on.' })),
       field('end_block', (at) => blockField('End block', { ...at, placeholder: 'Follow the chain', hint: 'A block, latest, or -100 for that far behind the head.' })),
       field('binary_as', (at) => choiceField('Binary columns', BINARY_FORMS, { ...at, hint: 'Addresses, hashes and data.' }))),
     fields(
       field('reorg_policy', (at) => choiceField('On a reorg', REORG_POLICIES, { ...at, hint: 'What happens to the rows of replaced blocks.' })),
       version),
     field('allow_shrink', (at) => shrinkField(at, version.select)).node,
+    retentionFields(field),
     h('details', {}, h('summary', {}, 'Confirmations, pace and limits'), fields(
       field('confirmations', confirmationsField),
       field('max_reorg_depth', (at) => numberField('Deepest reorg', { ...at, placeholder: '10,000', hint: 'A deeper one stops the table.' })),
       field('commit_interval_secs', (at) => numberField('Commit interval', { ...at, placeholder: 'The destination’s', hint: 'Seconds, once caught up.' })),
       field('state_heartbeat_secs', (at) => numberField('State heartbeat', { ...at, placeholder: '10', hint: 'Seconds, when appending.' })),
-      field('max_streams', (at) => numberField('Backfill streams', { ...at, placeholder: '2', hint: 'Loads at once per table, up to 16.' })),
+      field('max_streams', (at) => numberField('Backfill streams', { ...at, value: at.value || null, placeholder: 'Automatic', hint: 'Loads at once per table, up to 16.' })),
       field('max_rows_per_second', (at) => numberField('Rows per second', { ...at, value: at.value || null, placeholder: 'No limit', hint: 'A throttle on each table.' })),
       field('verify_every_secs', (at) => numberField('Verify every', { ...at, placeholder: 'Never', hint: 'Seconds. Costs calls at a node, and credits on Snowflake.' })))),
   ];
+}
+
+/** Open if it is set, since it deletes rows. @param {RequestEditor['field']} field */
+function retentionFields(field) {
+  const limits = [
+    field('retain_blocks', (at) => numberField('Blocks to keep', { ...at, placeholder: 'All', hint: 'The newest, up to each table’s position.' })),
+    field('retain_days', (at) => numberField('Days to keep', { ...at, placeholder: 'All', hint: 'By the time of the block.' })),
+  ];
+  return h('details', { open: limits.some(({ read }) => read() != null) }, h('summary', {}, 'Keep only recent rows'),
+    h('div', { class: 'stack' }, fields(...limits), h('small', {}, 'Older rows are deleted for good. With both, a row stays while either keeps it.')));
 }
 
 /** Applies only to a rebuild. @param {{name: string, value?: boolean | null}} at @param {HTMLSelectElement} onVersionChange */

@@ -9,13 +9,14 @@ import { fields, listIn, NO_TABLE, numberField, textField, ticksField } from './
 /** @typedef {{id: string, name: string, chosen: boolean}} Table an event's table keeps its id when its contract is renamed */
 
 const ADOPTION = 'To adopt a table that something else filled, give the block that it is complete to. It is verified that far, and the export continues from there.';
+const DESIGN = 'Partitions and indexes are for PostgreSQL. An index is a list of columns, and a semicolon begins the next.';
 
 /** @param {CreateJobRequest} [stored] */
 export function tableChoice(stored) {
   const ticks = ticksField('Tables', { name: 'tables', codes: ['TABLE_NOT_FOUND'] });
   const unseen = h('small', { hidden: true }, 'None has been seen yet. The export takes all that the source has when it starts.');
   const optionList = h('div', { class: 'stack' });
-  const fold = h('details', { hidden: true }, h('summary', {}, 'Rename, choose columns or adopt'), h('div', { class: 'stack' }, optionList, h('small', {}, ADOPTION)));
+  const fold = h('details', { hidden: true }, h('summary', {}, 'Names, columns, indexes and adoption'), h('div', { class: 'stack' }, optionList, h('small', {}, ADOPTION), h('small', {}, DESIGN)));
   /** By table id. @type {Map<string, ReturnType<typeof tableOptions>>} */
   const options = new Map();
   /** Every name that an event's table has had. @type {Set<string>} */
@@ -90,7 +91,9 @@ function tableOptions(storedAs, stored) {
     fields(
       target,
       options.field('columns', columnsField),
-      options.field('adopt_through_block', (at) => numberField('Adopt through block', at))),
+      options.field('adopt_through_block', (at) => numberField('Adopt through block', at)),
+      options.field('partition_blocks', (at) => numberField('Blocks per partition', { ...at, codes: ['TOO_MANY_PARTITIONS'] })),
+      options.field('indexes', indexesField)),
     h('small', {}, joined(...shaping(stored))));
   return {
     node,
@@ -112,4 +115,15 @@ function tableOptions(storedAs, stored) {
 function columnsField({ name, value }) {
   const { node, read } = textField('Columns', { name, value: value?.join(', '), codes: ['COLUMN_NOT_FOUND'], placeholder: 'All, or a, b, c' });
   return { node, read: () => listIn(read(), ',') };
+}
+
+/** @param {{name: string, value?: string[][] | null}} at */
+function indexesField({ name, value }) {
+  const { node, read } = textField('Indexes', {
+    name,
+    value: value?.map((columns) => columns.join(', ')).join('; '),
+    codes: ['COLUMN_NOT_FOUND'],
+    placeholder: 'None, or a; b, c',
+  });
+  return { node, read: () => listIn(read(), ';')?.map((index) => listIn(index, ',') ?? []) };
 }

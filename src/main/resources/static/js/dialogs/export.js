@@ -9,7 +9,7 @@ import { setupSteps } from '../parts/setup-steps.js';
 import { notice } from '../parts/widgets.js';
 import { checkedSave } from './checked-save.js';
 import { openDialog, openOnceLoaded } from './dialog.js';
-import { dryRunReport, planReport } from './dry-run.js';
+import { dryRunReport, losingRows, planReport } from './dry-run.js';
 import { exportForm } from './export-form.js';
 import { textField } from './fields.js';
 
@@ -78,7 +78,7 @@ function openNew(catalog, model) {
     if (error && !form.isConnected) {
       throw new ApiFailure(400, error.error_code, error.error_message);
     }
-    return { sound: report.runnable, report: dryRunReport(report, form) };
+    return { sound: report.runnable && losingRows(report, job).length === 0, report: dryRunReport(report, job, form) };
   }
 }
 

@@ -1,6 +1,7 @@
 /** @import {Job, JobTargets, OperationRequest} from 'blockferry-wire' */
-import { getJobTargets, repairJob, resetJob, verifyJob } from '../api.js';
+import { getJobTargets, raiseJobFloor, repairJob, resetJob, verifyJob } from '../api.js';
 import { h } from '../dom.js';
+import { number } from '../format.js';
 import { notice } from '../parts/widgets.js';
 import { openDialog, openOnceLoaded } from './dialog.js';
 import { field, fields, numberField, tablesField } from './fields.js';
@@ -19,6 +20,14 @@ export function repairDialog(job) {
   const effect = `Where a block range differs from the source, its rows in ${job.descriptor.provider} are deleted and written again. Rows that were added or changed by hand are lost.`;
   openDialog(`Repair job ${job.id}`, [notice('warn', null, effect), scope.nodes],
     { label: 'Repair', look: 'primary danger', run: async () => void (await repairJob(job.id, scope.read())) });
+}
+
+/** @param {number} jobId @param {string} table @param {number} block */
+export function floorDialog(jobId, table, block) {
+  const effect = `Verify and repair will leave out the blocks below ${number(block)}. No row is deleted.`;
+  const advice = 'Make it the export’s start block too, or a reset loads the older blocks again.';
+  openDialog(`Raise the floor of table ${table}`, [h('p', {}, effect), h('small', {}, advice)],
+    { label: 'Raise floor', look: 'primary', run: async () => void (await raiseJobFloor(jobId, { tables: [table], block })) });
 }
 
 /** @param {Job} job */

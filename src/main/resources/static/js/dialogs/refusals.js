@@ -76,9 +76,14 @@ function mentions(controls, text) {
 /** Of fields that several tables have, the one whose table or value the text names. @param {Control[]} controls @param {string} text */
 function likeliest(controls, text) {
   const words = text.split(/[^\w-]+/).filter(Boolean);
+  const ofTable = controls.filter(({ name }) => words.includes(name.split('.').at(-2) ?? name));
+  // Later sentences list what could be entered instead.
+  const faulty = text.split('. ')[0].split(/[^\w-]+/);
   return controls.length === 1
     ? controls[0]
-    : controls.find((control) => words.includes(valueOf(control))) ?? controls.find(({ name }) => words.includes(name.split('.').at(-2) ?? name));
+    : ofTable.find((control) => valueOf(control).split(/[\s,;]+/).some((word) => word && faulty.includes(word)))
+      ?? controls.find((control) => words.includes(valueOf(control)))
+      ?? ofTable[0];
 }
 
 /** @param {Control} control */

@@ -6,7 +6,7 @@ import { TONES } from '../states.js';
 import { badge, card, empty, table } from './widgets.js';
 
 /** @type {Record<string, Tone | undefined>} */
-const EVENT_TONES = { ...TONES, TABLE_RETRYING: 'warn', TABLE_FAILED: 'bad', TABLE_COMPLETED: 'good', SWITCHED: 'good', STOP_FORCED: 'warn', PROBLEM_BEGAN: 'warn' };
+const EVENT_TONES = { ...TONES, TABLE_RETRYING: 'warn', TABLE_FAILED: 'bad', TABLE_COMPLETED: 'good', SWITCHED: 'good', INDEX: 'busy', STOP_FORCED: 'warn', PROBLEM_BEGAN: 'warn' };
 
 /** Reorgs have a list of their own, since they would bury the rest. @param {JobEvent[]} events oldest first */
 export function eventLists(events) {

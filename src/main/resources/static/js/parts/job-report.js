@@ -4,7 +4,7 @@
 import { getJobHistory, getJobProgress, listJobEvents, listOperations, listProblems } from '../api.js';
 import { repairDialog, resetDialog, verifyDialog } from '../dialogs/operations.js';
 import { h } from '../dom.js';
-import { ago, calls, checks, count, duration, emitters, joined, number, shaping, time } from '../format.js';
+import { ago, calls, checks, count, duration, emitters, joined, number, retained, shaping, time } from '../format.js';
 import { now } from '../http.js';
 import { refresh } from '../poller.js';
 import { isActive } from '../states.js';
@@ -89,6 +89,7 @@ function details(job, progress) {
   return table(runs, (run) => run.name, [
     { title: 'Table', cell: (run) => run.name },
     { title: 'First block', numeric: true, cell: (run) => number(run.start_block) },
+    { title: 'Floor', numeric: true, cell: (run) => number(run.floor || null) },
     { title: 'Source head', numeric: true, cell: (run) => number(run.source_head) },
     { title: 'Last progress', numeric: true, cell: (run) => (run.progressed_at ? ago(run.progressed_at) : '–') },
     { title: 'Worker', cell: (run) => run.worker_id ?? '–' },
@@ -97,6 +98,8 @@ function details(job, progress) {
       cell: ({ options, last_error: error, last_error_at: errorAt, ...run }) => [
         options?.columns?.length ? `Only the columns ${options.columns.join(', ')}` : null,
         ...shaping(options),
+        options?.partition_blocks != null && `Partitions of ${count(options.partition_blocks, 'block')}`,
+        ...(options?.indexes ?? []).map((columns) => `Index on ${columns.join(', ')}`),
         ...checks(run),
         options?.adopt_through_block != null && `Adopted through block ${number(options.adopt_through_block)}`,
         run.nul_characters_replaced > 0 && `${count(run.nul_characters_replaced, 'NUL character')} replaced`,
@@ -124,12 +127,13 @@ function settings({ descriptor: job }) {
   return facts([
     ['Start block', job.start_block == null ? 'The source’s first' : number(job.start_block)],
     ['End block', job.end_block ?? 'None: follows the chain'],
+    ['Keeps', retained(job) ? `Rows of ${retained(job)}` : 'All rows'],
     ['Reorg policy', job.reorg_policy],
     ['Confirmations', typeof job.confirmations === 'number' ? number(job.confirmations) : `Until ${job.confirmations}`],
     ['Deepest reorg', count(job.max_reorg_depth, 'block')],
     ['Commit interval', job.commit_interval_secs == null ? 'The destination’s' : duration(job.commit_interval_secs)],
     ['Verifies itself', job.verify_every_secs == null ? 'Never' : `Every ${duration(job.verify_every_secs)}`],
-    ['Backfill streams', number(job.max_streams)],
+    ['Backfill streams', job.max_streams > 0 ? number(job.max_streams) : 'Automatic'],
     ['Rows per second', job.max_rows_per_second > 0 ? `At most ${number(job.max_rows_per_second)}` : 'No limit'],
     ['Binary columns', job.binary_as === 'hex' ? '0x text' : 'Bytes'],
     ['On a new version', job.on_version_change],

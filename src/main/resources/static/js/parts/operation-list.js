@@ -1,7 +1,8 @@
 /** @import {Operation, OperationKind, TableReport} from 'blockferry-wire' */
+import { floorDialog } from '../dialogs/operations.js';
 import { stopOperationDialog } from '../dialogs/stop.js';
 import { h } from '../dom.js';
-import { ago, blocks, calls, checks, count, joined, number, words } from '../format.js';
+import { ago, blocks, blockSpan, calls, checks, count, joined, number, words } from '../format.js';
 import { isActive, isStopping, TONES } from '../states.js';
 import { badge, bar, button, card, notice, share, stateBadge, table } from './widgets.js';
 
@@ -9,18 +10,21 @@ const VERDICT_TONES = /** @type {const} */ ({ equal: 'good', differs: 'bad', inc
 
 /** @param {Operation[]} operations newest first @param {{canWrite: boolean}} caller */
 export function operationList(operations, { canWrite }) {
-  const current = operations.filter((operation, index) => index === 0 || isActive(operation.status));
+  /** Any later operation on a table outdates its suggestion. @param {Operation} operation */
+  const suggestions = (operation) => Object.entries(operation.tables).flatMap(([name, { suggested_floor: block }]) =>
+    (block != null && operations.find(({ tables }) => Object.hasOwn(tables, name)) === operation ? [floorSuggestion(operation, name, block, canWrite)] : []));
+  const current = operations.filter((operation, index) => index === 0 || isActive(operation.status) || suggestions(operation).length > 0);
   const earlier = operations.filter((operation) => !current.includes(operation));
   return operations.length > 0 && card('Operations', [
-    current.map((operation) => entry(operation, canWrite)),
+    current.map((operation) => entry(operation, canWrite, suggestions(operation))),
     earlier.length > 0 && h('details', { class: 'entry' },
       h('summary', {}, count(earlier.length, 'earlier operation')),
       earlier.map((operation) => entry(operation, canWrite))),
   ]);
 }
 
-/** @param {Operation} operation @param {boolean} canWrite */
-function entry(operation, canWrite) {
+/** @param {Operation} operation @param {boolean} canWrite @param {Node[]} [suggestions] */
+function entry(operation, canWrite, suggestions) {
   const { id, kind, status } = operation;
   return h('article', { class: 'entry stack', 'data-key': id },
     h('div', { class: 'row' },
@@ -30,7 +34,15 @@ function entry(operation, canWrite) {
       canWrite && isActive(status) &&
         button(`${isStopping(status) ? 'Force stop' : 'Stop'} ${kind}`, () => stopOperationDialog(operation), 'small push')),
     operation.calls && h('small', {}, calls(operation.calls)),
-    Object.entries(operation.tables).map(([name, report]) => tableReport(kind, name, report)));
+    Object.entries(operation.tables).map(([name, report]) => tableReport(kind, name, report)),
+    suggestions);
+}
+
+/** @param {Operation} verify @param {string} name @param {number} block @param {boolean} canWrite */
+function floorSuggestion({ job_id: job }, name, block, canWrite) {
+  return h('div', { class: 'notice idle', 'data-key': `floor of ${name}` }, h('div', { class: 'row' },
+    h('p', {}, `Only the oldest rows of table ${name} are missing. If they were meant to go, raise its floor to block ${number(block)}. A repair would load them again.`),
+    canWrite && button('Raise the floor', () => floorDialog(job, name, block), 'small push')));
 }
 
 /** @param {OperationKind} kind @param {string} name @param {TableReport} report */
@@ -38,8 +50,9 @@ function tableReport(kind, name, report) {
   const { start_block: first, end_block: last, current_block: current, differences, error } = report;
   const compared = first != null && last != null && first <= last;
   const scope = joined(
-    compared && `Blocks ${blocks(first, last)}`,
+    compared && blockSpan(first, last),
     compared && `${count(report.source_rows, 'row')} in the source, ${number(report.destination_rows)} in the destination`,
+    kind === 'floor' && report.floor != null && `Keeps no blocks below ${number(report.floor)}`,
     report.replaced_rows > 0 && `${count(report.replaced_rows, 'row')} of replaced blocks, which are no fault`,
     report.blocks_not_compared > 0 && `${count(report.blocks_not_compared, 'block')} not compared`);
   return h('div', { class: 'stack', 'data-key': name },
@@ -67,6 +80,12 @@ function verdict(kind, report) {
   }
   if (kind === 'reset') {
     return badge('good', 'Emptied');
+  }
+  if (kind === 'floor') {
+    return badge('good', 'Floor set');
+  }
+  if (report.blocks_not_compared > 0) {
+    return badge('warn', report.differences.length > 0 ? 'Partly repaired' : 'Incomplete');
   }
   return badge('good', report.differences.length > 0 ? 'Repaired' : 'Nothing to repair');
 }

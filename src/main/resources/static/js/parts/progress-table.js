@@ -1,9 +1,9 @@
 /** @import {JobProgress, Rebuild, TableProgress} from 'blockferry-wire' */
 import { h } from '../dom.js';
 import { compact, count, duration, joined, number } from '../format.js';
-import { isActive, TONES } from '../states.js';
-import { emptiedBadge } from './export-state.js';
-import { bar, share, stateBadge, table } from './widgets.js';
+import { isActive } from '../states.js';
+import { emptiedBadge, tableBadge, toneOf } from './export-state.js';
+import { bar, share, table } from './widgets.js';
 
 /** @param {JobProgress} progress */
 export function progressTable(progress) {
@@ -22,7 +22,7 @@ export function progressTable(progress) {
 /** @param {TableProgress} run */
 function state(run) {
   return run.reset_by_operation == null
-    ? [stateBadge(run.state), run.rebuild && h('small', {}, rebuilding(run.rebuild))]
+    ? [tableBadge(run), run.rebuild && h('small', {}, rebuilding(run.rebuild))]
     : [emptiedBadge(), h('small', {}, `by reset ${run.reset_by_operation}`)];
 }
 
@@ -37,12 +37,12 @@ function position(name, run) {
   const { current_block: current, blocks_behind: behind } = run;
   const label = `Progress of ${name}`;
   if (current == null) {
-    return [bar(TONES[run.state], 0, label), h('small', {}, run.reset_by_operation == null ? 'No block yet' : 'No rows')];
+    return [bar(toneOf(run), 0, label), h('small', {}, run.reset_by_operation == null ? 'No block yet' : 'No rows')];
   }
   const goal = run.end_block ?? current + (behind ?? 0);
   const left = run.state === 'CATCHING_UP' && behind != null && run.blocks_per_second > 0 && `${duration(behind / run.blocks_per_second)} left`;
   return [
-    bar(TONES[run.state], share(run.start_block ?? 0, current, goal), label),
+    bar(toneOf(run), share(run.start_block ?? 0, current, goal), label),
     h('small', {}, joined(`Block ${number(current)}${goal > current ? ` of ${number(goal)}` : ''}`, left)),
   ];
 }

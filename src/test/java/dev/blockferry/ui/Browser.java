@@ -155,7 +155,7 @@ final class Browser implements AutoCloseable {
     void sees(String selector, String... parts) {
         patiently()
                 .untilAsserted(() -> assertThat(texts(selector))
-                        .as("%s on a page that reads:%n%s", selector, texts("body"))
+                        .as(() -> "%s on a page that reads:%n%s".formatted(selector, texts("body")))
                         .first(STRING)
                         .contains(parts));
     }
@@ -164,7 +164,7 @@ final class Browser implements AutoCloseable {
     void seesRefused(String label, String... parts) {
         act(() -> {
             assertThat(field(label).getDomAttribute("aria-invalid"))
-                    .as("%s is refused in: %s", label, texts("dialog"))
+                    .as(() -> "%s is refused in: %s".formatted(label, texts("dialog")))
                     .isEqualTo("true");
             assertThat(field(label).findElement(By.xpath("..")).getText()).contains(parts);
         });

@@ -79,7 +79,7 @@ class DashboardTest extends DashboardRig {
         signIn(ADMIN_TOKEN);
 
         beginExport(export);
-        browser.click("Rename, choose columns or adopt");
+        browser.click("Names, columns, indexes and adoption");
         browser.type("Name in the destination", "filled");
         browser.type("Adopt through block", " 9 ");
         browser.type("Start block", "1,000");

@@ -26,10 +26,10 @@ class ExportFormTest extends DashboardRig {
 
         beginExport(export);
         browser.click("b");
-        browser.click("Rename, choose columns or adopt");
+        browser.click("Names, columns, indexes and adoption");
         browser.type("a", "Name in the destination", "start_block");
         browser.type("start_block", "Columns", "index, none");
-        browser.click("Rename, choose columns or adopt");
+        browser.click("Names, columns, indexes and adoption");
         browser.choose("Dataset", "acme/%s@2.0.0".formatted(export.name()));
         browser.sees("dialog [name=tables]", "later");
 

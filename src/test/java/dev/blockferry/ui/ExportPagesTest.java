@@ -7,6 +7,8 @@ import dev.blockferry.control.job.Export;
 import dev.blockferry.demo.SyntheticDataset;
 import dev.blockferry.demo.SyntheticRows;
 import dev.blockferry.demo.SyntheticTable;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -97,6 +99,18 @@ class ExportPagesTest extends DashboardRig {
         browser.click("Resume");
         browser.confirm("Resume export");
         browser.sees(TABLES, "Following", "Block 9", "30");
+    }
+
+    @Test
+    void anExportThatAGapHoldsUpIsNotGreen() throws IOException {
+        Files.delete(export.chain().extend(29, 10).files().get(1).path());
+        export.put();
+        signIn(ADMIN_TOKEN);
+        visit("/exports/" + export.name());
+
+        browser.sees(STATUS + " .warn", "Following");
+        browser.sees(TABLES + " .badge.warn", "Following");
+        browser.seesNo(TABLES + " .good");
     }
 
     @Test
