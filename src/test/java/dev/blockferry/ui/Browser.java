@@ -37,6 +37,10 @@ final class Browser implements AutoCloseable {
     /** Warns that it has no bindings for this Chromium's DevTools, which nothing here needs. Held, or it is collected. */
     private static final Logger SELENIUM_LOG = Logger.getLogger("org.openqa.selenium");
 
+    /** Tests would mostly wait for the next refresh. The longer pauses of a slow server stay as they are. */
+    private static final String QUICK_REFRESHES =
+            "{ const wait = setTimeout; setTimeout = (task, ms, ...rest) => wait(task, ms === 2000 ? 400 : ms, ...rest); }";
+
     private final ChromeDriver driver;
 
     Browser(Path profile) {
@@ -77,6 +81,7 @@ final class Browser implements AutoCloseable {
         String fresh = driver.switchTo().newWindow(WindowType.TAB).getWindowHandle();
         driver.switchTo().window(used).close();
         driver.switchTo().window(fresh);
+        driver.executeCdpCommand("Page.addScriptToEvaluateOnNewDocument", Map.of("source", QUICK_REFRESHES));
         consoleMessages();
         requestedUrls();
         driver.get(url);

@@ -267,7 +267,7 @@ class DashboardTest extends DashboardRig {
         Export.patiently().until(() -> browser.run("return document.hidden").equals(true));
         chain.extend(19);
         Export.patiently()
-                .during(Duration.ofSeconds(4))
+                .during(Duration.ofSeconds(2))
                 .until(() -> browser.requestedUrls().isEmpty());
         browser.restore();
         browser.sees(TABLES, "Block 19");
