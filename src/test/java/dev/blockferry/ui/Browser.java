@@ -37,6 +37,10 @@ final class Browser implements AutoCloseable {
     /** Warns that it has no bindings for this Chromium's DevTools, which nothing here needs. Held, or it is collected. */
     private static final Logger SELENIUM_LOG = Logger.getLogger("org.openqa.selenium");
 
+    /** Tests would mostly wait for the next refresh. The longer pauses of a slow server stay as they are. */
+    private static final String QUICK_REFRESHES =
+            "{ const wait = setTimeout; setTimeout = (task, ms, ...rest) => wait(task, ms === 2000 ? 400 : ms, ...rest); }";
+
     private final ChromeDriver driver;
 
     Browser(Path profile) {
@@ -77,6 +81,7 @@ final class Browser implements AutoCloseable {
         String fresh = driver.switchTo().newWindow(WindowType.TAB).getWindowHandle();
         driver.switchTo().window(used).close();
         driver.switchTo().window(fresh);
+        driver.executeCdpCommand("Page.addScriptToEvaluateOnNewDocument", Map.of("source", QUICK_REFRESHES));
         consoleMessages();
         requestedUrls();
         driver.get(url);
@@ -155,7 +160,7 @@ final class Browser implements AutoCloseable {
     void sees(String selector, String... parts) {
         patiently()
                 .untilAsserted(() -> assertThat(texts(selector))
-                        .as("%s on a page that reads:%n%s", selector, texts("body"))
+                        .as(() -> "%s on a page that reads:%n%s".formatted(selector, texts("body")))
                         .first(STRING)
                         .contains(parts));
     }
@@ -164,7 +169,7 @@ final class Browser implements AutoCloseable {
     void seesRefused(String label, String... parts) {
         act(() -> {
             assertThat(field(label).getDomAttribute("aria-invalid"))
-                    .as("%s is refused in: %s", label, texts("dialog"))
+                    .as(() -> "%s is refused in: %s".formatted(label, texts("dialog")))
                     .isEqualTo("true");
             assertThat(field(label).findElement(By.xpath("..")).getText()).contains(parts);
         });

@@ -79,7 +79,7 @@ class DashboardTest extends DashboardRig {
         signIn(ADMIN_TOKEN);
 
         beginExport(export);
-        browser.click("Rename, choose columns or adopt");
+        browser.click("Names, columns, indexes and adoption");
         browser.type("Name in the destination", "filled");
         browser.type("Adopt through block", " 9 ");
         browser.type("Start block", "1,000");
@@ -267,7 +267,7 @@ class DashboardTest extends DashboardRig {
         Export.patiently().until(() -> browser.run("return document.hidden").equals(true));
         chain.extend(19);
         Export.patiently()
-                .during(Duration.ofSeconds(4))
+                .during(Duration.ofSeconds(2))
                 .until(() -> browser.requestedUrls().isEmpty());
         browser.restore();
         browser.sees(TABLES, "Block 19");
