@@ -3,7 +3,6 @@ package dev.blockferry.control.job;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import com.google.common.collect.Maps;
 import dev.blockferry.destination.Destination;
 import dev.blockferry.destination.Membership;
 import dev.blockferry.engine.Engine;
