@@ -78,7 +78,8 @@ function likeliest(controls, text) {
   const words = text.split(/[^\w-]+/).filter(Boolean);
   const ofTable = controls.filter(({ name }) => words.includes(name.split('.').at(-2) ?? name));
   // Later sentences list what could be entered instead.
-  const faulty = text.split('. ')[0].split(/[^\w-]+/);
+  const [first, ...valid] = text.split('. ').map((sentence) => sentence.split(/[^\w-]+/));
+  const faulty = first.filter((word) => !valid.flat().includes(word));
   return controls.length === 1
     ? controls[0]
     : ofTable.find((control) => valueOf(control).split(/[\s,;]+/).some((word) => word && faulty.includes(word)))

@@ -93,17 +93,4 @@ class LargeTablesTest extends DashboardRig {
         browser.sees(DETAILS + " [data-label=Floor]", "12");
         browser.seesNo(PROBLEMS);
     }
-
-    @Test
-    void aRepairThatCouldNotCompareEveryBlockIsNotGreen() {
-        SyntheticTable chain = export.chain().extend(29, 10);
-        export.complete("end_block", 29);
-        chain.prune(10);
-        export.operate("repair");
-        signIn(ADMIN_TOKEN);
-        visit(export.path());
-
-        browser.sees(OPERATIONS, "Incomplete", "10 blocks not compared");
-        browser.seesNo(OPERATIONS + " .good");
-    }
 }

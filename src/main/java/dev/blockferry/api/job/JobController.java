@@ -177,7 +177,7 @@ class JobController {
     @Refuses({"INVALID_JOB_ID", "JOB_NOT_FOUND"})
     JobProgress getJobProgress(@JobId @PathVariable String id) {
         Job job = job(id);
-        return JobProgress.of(job, runs.ofJob(job.id()), runs.resetsAfter(job.id()));
+        return JobProgress.of(job, runs.ofJob(job.id()), runs.resetsAfter(job.id()), runs.floorsAfter(job.id()));
     }
 
     @GetMapping("/{id}/history")

@@ -107,18 +107,21 @@ public record JobProgress(
             @Schema(description = Wire.LOWERED_CHECKS) @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable
             List<String> loweredChecks) {}
 
-    static JobProgress of(Job job, List<TableRun> runs, Map<String, Long> resets) {
+    static JobProgress of(Job job, List<TableRun> runs, Map<String, Long> resets, Map<String, Long> floors) {
         return new JobProgress(
                 job.id(),
                 job.status(),
                 Wire.byTable(
                         runs,
                         run -> run.plan().table(),
-                        run -> table(run, resets.get(run.plan().table()))),
+                        run -> table(
+                                run,
+                                resets.get(run.plan().table()),
+                                floors.get(run.plan().table()))),
                 Wire.calls(runs));
     }
 
-    private static TableProgress table(TableRun run, @Nullable Long reset) {
+    private static TableProgress table(TableRun run, @Nullable Long reset, @Nullable Long laterFloor) {
         Progress progress = reset == null ? run.progress() : run.progress().emptied();
         Progress.Position position = progress.position();
         Progress.Output output = progress.output();
@@ -127,7 +130,7 @@ public record JobProgress(
                 run.state(),
                 run.plan().targetName(),
                 position.startBlock(),
-                position.floor(),
+                laterFloor == null || reset != null ? position.floor() : laterFloor,
                 position.currentBlock(),
                 run.plan().endBlock(),
                 position.sourceHead(),

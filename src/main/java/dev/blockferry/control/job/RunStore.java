@@ -63,12 +63,30 @@ public class RunStore {
 
     /** By table, the first reset that emptied it after the job's run, through whichever job it was asked for. */
     public Map<String, Long> resetsAfter(long jobId) {
-        return jdbc.sql("""
-                        SELECT own.table_name, min(later.job_id) FROM blockferry.table_run own
+        return ofLaterRuns(jobId, "min(later.job_id)", "j.kind = 'RESET' AND later.state = 'COMPLETED'");
+    }
+
+    /** By table, the floor as the last operation that can move it left it, if there was one after the job's run. */
+    public Map<String, Long> floorsAfter(long jobId) {
+        String floor = "(later.task_state -> 'floor' ->> 'block')::bigint";
+        return ofLaterRuns(
+                jobId,
+                "(array_agg(" + floor + " ORDER BY later.id DESC))[1]",
+                "j.kind IN ('FLOOR', 'REPAIR') AND " + floor + " IS NOT NULL");
+    }
+
+    private Map<String, Long> ofLaterRuns(long jobId, String aggregate, String condition) {
+        return jdbc
+                .sql("""
+                        SELECT own.table_name, %s FROM blockferry.table_run own
                             JOIN blockferry.table_run later ON later.target = own.target AND later.id > own.id
                             JOIN blockferry.job j ON j.id = later.job_id
-                        WHERE own.job_id = ? AND NOT own.active AND j.kind = 'RESET' AND later.state = 'COMPLETED'
-                        GROUP BY own.table_name""").param(jobId).query((row, _) -> Map.entry(row.getString(1), row.getLong(2))).list().stream()
+                        WHERE own.job_id = ? AND NOT own.active AND %s
+                        GROUP BY own.table_name""".formatted(aggregate, condition))
+                .param(jobId)
+                .query((row, _) -> Map.entry(row.getString(1), row.getLong(2)))
+                .list()
+                .stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
