@@ -31,6 +31,7 @@ final class Advice {
             or leave (?=partition_blocks)# out\\.
             ^With (?=partition_blocks)# \\d
             its partitioning \\(set #
+            Or set (?=partition_blocks)#, to have
             ^# \\d+ is (?:past # \\d+|ignored)
             ^# (?="[^"]*" names no block|counts from the head)
             ^# needs AWS credentials, so leave out #
