@@ -43,18 +43,20 @@ record PostgresBlocks(Database database, Relation table, String live, boolean in
 
     @Override
     public List<Long> list(BlockRange range, int limit) {
-        String rows = "%s WHERE %s AND _block_num <= %d AND _block_num".formatted(table.sql(), live, range.last());
+        // Every probe names both ends, so that the server plans for no partition outside them.
+        String rows = "%s WHERE %s AND _block_num BETWEEN %d AND %d"
+                .formatted(table.sql(), live, range.first(), range.last());
         // With an index, one probe for each block instead of a look at each row.
         String sql = indexed ? """
                 WITH RECURSIVE "blocks with rows" (block) AS (
-                    SELECT min(_block_num) FROM %1$s >= %2$d
+                    SELECT min(_block_num) FROM %1$s
                     UNION ALL
-                    SELECT (SELECT min(_block_num) FROM %1$s > "blocks with rows".block)
+                    SELECT (SELECT min(_block_num) FROM %1$s AND _block_num > "blocks with rows".block)
                     FROM "blocks with rows" WHERE block IS NOT NULL)
-                SELECT block FROM "blocks with rows" WHERE block IS NOT NULL LIMIT %3$d
-                """ : "SELECT DISTINCT _block_num FROM %s >= %d ORDER BY 1 LIMIT %d";
-        return database.scan(session ->
-                session.patiently(_ -> session.list(row -> row.getLong(1), sql.formatted(rows, range.first(), limit))));
+                SELECT block FROM "blocks with rows" WHERE block IS NOT NULL LIMIT %2$d
+                """ : "SELECT DISTINCT _block_num FROM %s ORDER BY 1 LIMIT %d";
+        return database.scan(
+                session -> session.patiently(_ -> session.list(row -> row.getLong(1), sql.formatted(rows, limit))));
     }
 
     @Override

@@ -173,6 +173,19 @@ class PartitionsTest extends PartitionScenario {
     }
 
     @Test
+    void norDoesListingTheBlocksThatItCompares() throws SQLException {
+        export(table, TENS, 0, 299);
+        String oldest = warehouse
+                .query("SELECT tableoid::regclass FROM eth.events WHERE _block_num = 0")
+                .getFirst();
+        try (Connection other = warehouse.database.connect()) {
+            other.createStatement().execute("BEGIN; LOCK TABLE " + oldest);
+            assertThat(table.blocks(REPLACE.policy()).list(new BlockRange(288, 299), 3))
+                    .containsExactly(288L, 289L, 290L);
+        }
+    }
+
+    @Test
     void newestRowsThatWereDroppedByHandAreMissed() {
         export(table, TENS, 1, 15);
         try (Writer writer = table.claim(TENS)) {
