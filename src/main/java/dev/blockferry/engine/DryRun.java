@@ -63,8 +63,7 @@ public record DryRun(
     }
 
     static DryRun of(MicrobatchPlanner planner, Chain chain, Optional<Ledger> ledger, Ddl ddl) {
-        long first = ledger.map(recorded -> Ledgers.nextBlock(recorded.origin(), recorded.position()))
-                .orElseGet(() -> Ledgers.firstBlock(planner.spec(), chain));
+        long first = Ledgers.firstToLoad(planner.spec(), chain, ledger);
         Optional<BlockRange> blocks =
                 BlockRange.of(Math.max(first, chain.blocks().first()), planner.target(chain));
         // Before the size, which its samples improve.

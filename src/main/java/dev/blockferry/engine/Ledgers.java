@@ -8,6 +8,7 @@ import dev.blockferry.source.Chain;
 import dev.blockferry.source.Checkpoint;
 import dev.blockferry.source.Checkpoints;
 import java.util.List;
+import java.util.Optional;
 
 /** How a ledger begins and moves on. */
 public final class Ledgers {
@@ -20,6 +21,12 @@ public final class Ledgers {
                 ? chainStart
                 : chain.firstBlockWithRows().orElse(chainStart);
         return Math.max(spec.bounds().startBlock().orElse(0), firstRows);
+    }
+
+    /** Where an export would begin or go on. */
+    static long firstToLoad(ExportSpec spec, Chain chain, Optional<Ledger> ledger) {
+        return ledger.map(recorded -> nextBlock(recorded.origin(), recorded.position()))
+                .orElseGet(() -> firstBlock(spec, chain));
     }
 
     /** The ledger of a table that holds nothing yet, positioned at {@code block}. */

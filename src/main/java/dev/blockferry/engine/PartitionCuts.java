@@ -29,8 +29,7 @@ record PartitionCuts(long width) {
     /** Refuses a job that would add too many. Retention may drop those of a table that is behind as they come. */
     static void requireFew(ExportSpec spec, Chain chain, Optional<Ledger> ledger) {
         of(spec).filter(_ -> ledger.isEmpty() || !spec.retention().isLimited()).ifPresent(cuts -> {
-            long first = ledger.map(recorded -> Ledgers.nextBlock(recorded.origin(), recorded.position()))
-                    .orElseGet(() -> Ledgers.firstBlock(spec, chain));
+            long first = Ledgers.firstToLoad(spec, chain, ledger);
             BlockRange.of(first, spec.bounds().target(chain)).ifPresent(cuts::requireFew);
         });
     }

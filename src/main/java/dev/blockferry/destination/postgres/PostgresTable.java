@@ -141,8 +141,10 @@ final class PostgresTable implements TargetTable {
 
     @Override
     public TableDesign keptDesign(TableDesign wanted) {
+        if (wanted.partitionBlocks().isPresent()) {
+            return wanted;
+        }
         return partitionMark()
-                .filter(_ -> wanted.partitionBlocks().isEmpty())
                 .map(mark -> new TableDesign(OptionalLong.of(mark.blocks()), wanted.indexes()))
                 .orElse(wanted);
     }
