@@ -4,7 +4,8 @@
  * @typedef {object} Action
  * @property {string} label
  * @property {string} [look]
- * @property {boolean} [afterReport] offered only while another action's report on the form, as it is now, is shown
+ * @property {() => boolean} [afterReport] offered only if this holds, and while another action's report on the form, as it
+ *   is now, is shown
  * @property {(form: HTMLFormElement) => Promise<Node | string | void>} run a node is shown in the dialog, which stays
  *   open. Nothing closes it, and so does an address, which is then shown. A failure is shown at the field that it names.
  */
@@ -44,7 +45,7 @@ export async function openOnceLoaded(title, loading, open) {
 /** @param {string} title @param {Child} content @param {Action[]} actions Enter runs the first */
 export function openDialog(title, content, ...actions) {
   const outcome = h('div', { class: 'outcome', role: 'status' });
-  const buttons = actions.map(({ label, look, afterReport }) => h('button', { type: 'submit', class: look, hidden: afterReport }, label));
+  const buttons = actions.map(({ label, look, afterReport }) => h('button', { type: 'submit', class: look, hidden: Boolean(afterReport) }, label));
   const form = h('form', {},
     h('div', { class: 'stack' }, h('h2', {}, title), content, outcome),
     h('footer', { class: 'row' }, button('Close', () => dialog.close()), buttons));
@@ -71,6 +72,9 @@ export function openDialog(title, content, ...actions) {
     const submitted = edits;
     form.ariaBusy = 'true';
     clearRefused(form);
+    if (!action.afterReport) {
+      offerFollowUps(false);
+    }
     outcome.replaceChildren(h('p', { class: 'muted' }, 'Working…'));
     try {
       const result = await action.run(form);
@@ -97,7 +101,7 @@ export function openDialog(title, content, ...actions) {
 
   /** @param {boolean} offered */
   function offerFollowUps(offered) {
-    buttons.forEach((each, index) => (each.hidden = Boolean(actions[index].afterReport) && !offered));
+    actions.forEach(({ afterReport }, index) => (buttons[index].hidden = afterReport !== undefined && !(offered && afterReport())));
   }
 
   /** @param {string | void} address */

@@ -93,24 +93,26 @@ export function editExportDialog(name) {
 function openEdit(title, name, stored, catalog) {
   const request = exportForm(catalog, stored);
   let planned = stored;
+  let runnable = false;
   openDialog(title, request.nodes,
-    {
-      label: 'Show plan',
-      async run(form) {
-        planned = await request.read();
-        requireUnchanged(await getExport(name), stored);
-        return planReport(await planExport(name, planned), { before: stored, after: planned }, form);
-      },
-    },
-    {
-      label: 'Apply',
-      look: 'primary',
-      afterReport: true,
-      async run() {
-        requireUnchanged(await getExport(name), stored);
-        await putExport(name, planned, { onlyCreate: false });
-      },
-    });
+    { label: 'Show plan', run: showPlan },
+    { label: 'Apply', look: 'primary', afterReport: () => runnable, run: apply },
+    // A database may be down for now, or a folder still empty.
+    { label: 'Apply anyway', afterReport: () => !runnable, run: apply });
+
+  /** @param {HTMLFormElement} form */
+  async function showPlan(form) {
+    planned = await request.read();
+    requireUnchanged(await getExport(name), stored);
+    const plan = await planExport(name, planned);
+    runnable = plan.dry_run.runnable;
+    return planReport(plan, { before: stored, after: planned }, form);
+  }
+
+  async function apply() {
+    requireUnchanged(await getExport(name), stored);
+    await putExport(name, planned, { onlyCreate: false });
+  }
 }
 
 /** The form holds the whole request, so it would undo what someone else has changed. @param {Export} current @param {CreateJobRequest} opened */

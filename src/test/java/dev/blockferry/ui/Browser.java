@@ -92,6 +92,9 @@ final class Browser implements AutoCloseable {
             WebElement target = within().findElement(By.xpath(
                     ".//*[self::button or self::a or self::summary or self::label][normalize-space()='%s']"
                             .formatted(caption)));
+            assertThat(run("return arguments[0].matches('[aria-busy=true] [type=submit]')", target))
+                    .as("%s waits for the form's last request", caption)
+                    .isEqualTo(false);
             // WebDriver takes what lies under a dialog's footer to be in view.
             run("arguments[0].scrollIntoView({block: 'center'})", target);
             target.click();
@@ -136,9 +139,14 @@ final class Browser implements AutoCloseable {
     }
 
     void choose(String label, String caption) {
-        act(() -> field(label)
-                .findElement(By.xpath("option[.='%s']".formatted(caption)))
-                .click());
+        act(() -> {
+            WebElement field = field(label);
+            // WebDriver tells the page only of the change, and a person's choice is an input first.
+            run(
+                    "arguments[0].addEventListener('change', () => arguments[0].dispatchEvent(new Event('input', {bubbles: true})), {once: true, capture: true})",
+                    field);
+            field.findElement(By.xpath("option[.='%s']".formatted(caption))).click();
+        });
     }
 
     /** Clicks the button that ends a dialog, and waits until the dialog is gone. */

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 
 class DashboardTest extends DashboardRig {
     private static final String LATEST_OPERATION = "[aria-label=Operations] article";
+    private static final String OFFERED = "dialog footer button:not([hidden])";
 
     @Test
     void anExportIsCreatedWatchedVerifiedRepairedPausedAndReset() {
@@ -99,8 +100,17 @@ class DashboardTest extends DashboardRig {
         browser.sees(PLAN, "DATASET_VERSION_CHANGED");
         browser.seesRefused("On a new dataset version", "set “On a new dataset version” to continue");
         assertThat(browser.texts("dialog")).noneMatch(text -> text.contains("on_version_change"));
+        assertThat(browser.texts(OFFERED)).containsExactly("Close", "Show plan", "Apply anyway");
         browser.choose("On a new dataset version", "Continue, adding and widening columns");
+        assertThat(browser.texts(OFFERED)).containsExactly("Close", "Show plan");
         browser.click("Show plan");
+        browser.sees(PLAN, "Applying hands over");
+        // Read in the same turn of the page as the click, so the new plan cannot have arrived.
+        assertThat(browser.run(
+                        "document.querySelector('dialog [type=submit]').click(); return document.querySelectorAll(arguments[0]).length",
+                        OFFERED))
+                .as("buttons while the plan is made again")
+                .isEqualTo(2L);
         browser.confirm("Apply");
         browser.sees(TABLES, "as filled", "Completed", "Block 29");
         export.assertHolds("filled", chain, 0, 29);
