@@ -70,10 +70,10 @@ final class Entries {
     }
 
     int countDefined(int from, int to) {
-        int full = levels.definition();
+        int below = levels.definition() - 1;
         int defined = 0;
         for (int i = from; i < to; i++) {
-            defined += definitions[i] == full ? 1 : 0;
+            defined += (below - definitions[i]) >>> 31;
         }
         return defined;
     }

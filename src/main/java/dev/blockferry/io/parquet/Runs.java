@@ -115,9 +115,17 @@ final class Runs {
 
     private void unpack(int[] into, int from, int to) {
         long mask = (1L << bitWidth) - 1;
+        int width = bitWidth;
+        // A word that begins at any bit of a byte holds so many whole values.
+        int perWord = (Long.SIZE - 7) / width;
         long at = bit;
-        for (int i = from; i < to; i++, at += bitWidth) {
-            into[i] = (int) ((word((int) (at >>> 3)) >>> (at & 7)) & mask);
+        for (int i = from; i < to; ) {
+            long word = word((int) (at >>> 3)) >>> (at & 7);
+            int count = Math.min(perWord, to - i);
+            for (int end = i + count; i != end; i++, word >>>= width) {
+                into[i] = (int) (word & mask);
+            }
+            at += (long) count * width;
         }
         bit = at;
     }

@@ -6,7 +6,6 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.util.MemoryUtil;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
 import org.apache.arrow.vector.types.pojo.ArrowType.ArrowTypeID;
@@ -14,10 +13,9 @@ import org.apache.arrow.vector.types.pojo.Field;
 
 /** Gathers the buffers of one vector of a batch, straight from Parquet's levels and values. */
 final class VectorBuilder implements AutoCloseable {
-    private static final long KEPT_DATA_BYTES = 8L << 20;
-    private static final long MOST_HEAP_BYTES = Math.max(KEPT_DATA_BYTES, PageMemory.MOST_BYTES / 8);
+    private static final long MOST_HEAP_BYTES = Math.max(DataBuffer.KEPT_BYTES, PageMemory.MOST_BYTES / 8);
 
-    /** Short values are gathered on the heap, because each copy out of it has a fixed cost. */
+    /** Repeated values are gathered on the heap, because each copy out of it has a fixed cost. */
     private static final int GATHER_BYTES = 16 << 10;
 
     private final BufferAllocator allocator;
@@ -29,8 +27,8 @@ final class VectorBuilder implements AutoCloseable {
     private byte[] offsets = new byte[Integer.BYTES];
     private int items;
     private byte[] scratch = Bytes.NONE;
-    private ArrowBuf data;
-    private long dataBytes;
+    private int[] places = {};
+    private final DataBuffer data;
 
     VectorBuilder(Field field, BufferAllocator allocator) {
         this.allocator = allocator;
@@ -39,7 +37,7 @@ final class VectorBuilder implements AutoCloseable {
         children = field.getChildren().stream()
                 .map(child -> new VectorBuilder(child, allocator))
                 .toList();
-        data = allocator.getEmpty();
+        data = new DataBuffer(allocator);
     }
 
     VectorBuilder child(int index) {
@@ -47,7 +45,7 @@ final class VectorBuilder implements AutoCloseable {
     }
 
     long bytes() {
-        long bytes = dataBytes + heapBytes();
+        long bytes = data.size() + heapBytes();
         for (int i = 0; i < children.size(); i++) {
             bytes += children.get(i).bytes();
         }
@@ -96,10 +94,10 @@ final class VectorBuilder implements AutoCloseable {
             addBooleans(levels, entries, from, to, firstValue);
         } else if (leaf.width() == Leaf.VARIABLE) {
             addVariable(levels, entries, from, to, firstValue);
-        } else if (entries.dense && from < to && entries.values.areArrowsLayout()) {
-            addData(entries.values.source, entries.values.starts[firstValue], (to - from) * leaf.width());
-        } else if (leaf.copies() && leaf.width() > 16 && leaf.width() <= 32 && levels.slot() == 0) {
-            addHashes(leaf.width(), levels, entries, from, to, firstValue);
+        } else if (entries.dense && leaf.copies() && from < to) {
+            addDense(leaf, levels, entries, from, to, firstValue);
+        } else if (leaf.copies() && DataBuffer.isHash(leaf.width()) && levels.slot() == 0) {
+            addSparseHashes(leaf.width(), levels, entries, from, to, firstValue);
         } else {
             addFixed(leaf, levels, entries, from, to, firstValue);
         }
@@ -112,7 +110,7 @@ final class VectorBuilder implements AutoCloseable {
 
     /** Adds numbers that are already decoded, none of them null. */
     void addLongs(byte[] numbers, int from, int count) {
-        addData(numbers, from * Long.BYTES, count * Long.BYTES);
+        data.add(numbers, from * Long.BYTES, count * Long.BYTES);
         validity.addOnes(count);
     }
 
@@ -142,7 +140,7 @@ final class VectorBuilder implements AutoCloseable {
         if (hasOffsets()) {
             reserveOffsets(count);
             for (int i = 1; i <= count; i++) {
-                int end = isList() ? items : Math.toIntExact(dataBytes + (long) i * value.length);
+                int end = isList() ? items : Math.toIntExact(data.size() + (long) i * value.length);
                 Bytes.putInt(offsets, (validity.size() + i) * Integer.BYTES, end);
             }
         }
@@ -152,7 +150,7 @@ final class VectorBuilder implements AutoCloseable {
             System.arraycopy(value, 0, copies, at, value.length);
         }
         for (int left = count; left > 0; left -= perCopy) {
-            addData(copies, 0, Math.min(left, perCopy) * value.length);
+            data.add(copies, 0, Math.min(left, perCopy) * value.length);
         }
     }
 
@@ -185,26 +183,38 @@ final class VectorBuilder implements AutoCloseable {
         }
     }
 
-    /** Values of 17 to 32 bytes, where every entry has a slot. They go straight into the buffer, in four words each. */
-    private void addHashes(int width, Levels levels, Entries entries, int from, int to, int firstValue) {
-        long at = extendData((to - from) * width);
-        byte[] source = entries.values.source;
-        int[] starts = entries.values.starts;
-        int[] definitions = entries.definitions;
-        int defined = levels.definition();
-        for (int i = from, value = firstValue; i < to; i++, at += width) {
-            if (definitions[i] == defined) {
-                int start = starts[value++];
-                long first = Bytes.getLong(source, start);
-                long second = Bytes.getLong(source, start + 8);
-                long third = Bytes.getLong(source, start + width - 16);
-                long fourth = Bytes.getLong(source, start + width - 8);
-                MemoryUtil.putLong(at, first);
-                MemoryUtil.putLong(at + 8, second);
-                MemoryUtil.putLong(at + width - 16, third);
-                MemoryUtil.putLong(at + width - 8, fourth);
-            }
+    /** Values that need no conversion, with no null among them. */
+    private void addDense(Leaf leaf, Levels levels, Entries entries, int from, int to, int firstValue) {
+        Values values = entries.values;
+        int count = to - from;
+        int width = leaf.width();
+        if (values.areArrowsLayout()) {
+            data.add(values.source, values.starts[firstValue], count * width);
+        } else if (width == Integer.BYTES) {
+            data.addInts(values, firstValue, count);
+        } else if (width == Long.BYTES) {
+            data.addLongs(values, firstValue, count);
+        } else if (DataBuffer.isHash(width)) {
+            data.addHashes(values, firstValue, count, width, null, count);
+        } else {
+            addFixed(leaf, levels, entries, from, to, firstValue);
         }
+    }
+
+    /** Where every entry has a slot. Nulls come in no order, so they are passed over without a branch. */
+    private void addSparseHashes(int width, Levels levels, Entries entries, int from, int to, int firstValue) {
+        int[] definitions = entries.definitions;
+        if (places.length < definitions.length) {
+            places = new int[definitions.length];
+        }
+        int[] filled = places;
+        int below = levels.definition() - 1;
+        int count = 0;
+        for (int i = from; i < to; i++) {
+            filled[count] = i - from;
+            count += (below - definitions[i]) >>> 31;
+        }
+        data.addHashes(entries.values, firstValue, count, width, filled, to - from);
     }
 
     private void addFixed(Leaf leaf, Levels levels, Entries entries, int from, int to, int firstValue) {
@@ -232,7 +242,7 @@ final class VectorBuilder implements AutoCloseable {
             }
             at += definitions[i] >= slot ? width : 0;
         }
-        addData(into, 0, at);
+        data.add(into, 0, at);
     }
 
     /** For the usual widths, a move costs a fraction of a call that copies any length. */
@@ -246,29 +256,23 @@ final class VectorBuilder implements AutoCloseable {
 
     private void addVariable(Levels levels, Entries entries, int from, int to, int firstValue) {
         reserveOffsets(to - from);
-        Values values = entries.values;
-        if (scratch.length < GATHER_BYTES) {
-            scratch = new byte[GATHER_BYTES];
-        }
+        int[] definitions = entries.definitions;
+        int[] lengths = entries.values.lengths;
+        int defined = levels.definition();
+        int slot = levels.slot();
+        byte[] ends = offsets;
         int slots = validity.size();
-        int gathered = 0;
-        for (int i = from, value = firstValue; i < to; i++) {
-            if (entries.definitions[i] == levels.definition()) {
-                int length = values.lengths[value];
-                if (length > scratch.length - gathered) {
-                    addData(scratch, 0, gathered);
-                    addData(values.source, values.starts[value], length);
-                    gathered = 0;
-                } else {
-                    System.arraycopy(values.source, values.starts[value], scratch, gathered, length);
-                    gathered += length;
-                }
-                value++;
+        int value = firstValue;
+        long end = data.size();
+        for (int i = from; i < to; i++) {
+            if (definitions[i] == defined) {
+                end += lengths[value++];
             }
-            slots += entries.definitions[i] >= levels.slot() ? 1 : 0;
-            Bytes.putInt(offsets, slots * Integer.BYTES, Math.toIntExact(dataBytes + gathered));
+            slots += definitions[i] >= slot ? 1 : 0;
+            Bytes.putInt(ends, slots * Integer.BYTES, (int) end);
         }
-        addData(scratch, 0, gathered);
+        // Refuses a size that the offsets cannot state.
+        data.addAll(entries.values, firstValue, value - firstValue);
     }
 
     private void reserveOffsets(int more) {
@@ -276,37 +280,6 @@ final class VectorBuilder implements AutoCloseable {
         if (needed > offsets.length) {
             offsets = Arrays.copyOf(offsets, Math.max(needed, 2 * offsets.length));
         }
-    }
-
-    private void addData(byte[] source, int start, int length) {
-        if (length == 0) {
-            return;
-        }
-        extendData(length);
-        data.setBytes(dataBytes - length, source, start, length);
-    }
-
-    /** Returns the address of the new bytes. */
-    private long extendData(int length) {
-        if (dataBytes + length > data.capacity()) {
-            grow(dataBytes + length);
-        }
-        dataBytes += length;
-        return data.memoryAddress() + dataBytes - length;
-    }
-
-    private void grow(long needed) {
-        if (needed > Integer.MAX_VALUE) {
-            throw new TooLarge("a row of more than the 2 GiB that an Arrow buffer holds");
-        }
-        // Outside the heap, but a process is given memory in proportion to that.
-        if (needed > PageMemory.MOST_BYTES) {
-            throw new TooLarge("a row of more than " + (needed >> 20) + " MiB", 2 * needed);
-        }
-        ArrowBuf larger = allocator.buffer(Math.max(needed, data.capacity() + data.capacity() / 2));
-        larger.setBytes(0, data, 0, dataBytes);
-        data.close();
-        data = larger;
     }
 
     /** Lends the buffers to the vector, which must be cleared before {@link #reset}. */
@@ -328,7 +301,7 @@ final class VectorBuilder implements AutoCloseable {
             }
             List<ArrowBuf> buffers = new ArrayList<>(made);
             if (children.isEmpty() && type != ArrowTypeID.Null && type != ArrowTypeID.Bool) {
-                buffers.add(data);
+                buffers.add(data.lend());
             }
             vector.loadFieldBuffers(new ArrowFieldNode(slots, validity.zeros()), buffers);
         } finally {
@@ -347,19 +320,13 @@ final class VectorBuilder implements AutoCloseable {
         validity.clear();
         booleans.clear();
         items = 0;
-        dataBytes = 0;
-        // A consumer may have kept the last batch's buffer, which must then stay as it is.
-        if (data.capacity() > KEPT_DATA_BYTES || data.refCnt() > 1) {
-            data.close();
-            data = allocator.getEmpty();
-        }
+        data.clear();
         children.forEach(VectorBuilder::reset);
     }
 
     @Override
     public void close() {
         data.close();
-        data = allocator.getEmpty();
         children.forEach(VectorBuilder::close);
     }
 }

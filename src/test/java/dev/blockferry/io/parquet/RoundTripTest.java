@@ -28,14 +28,16 @@ class RoundTripTest {
     Path folder;
 
     @ParameterizedTest
-    @CsvSource({"16, 3", "17, 3", "20, 0", "32, 0", "32, 1", "33, 1"})
+    @CsvSource({"15, 0", "16, 3", "17, 3", "20, 0", "32, 0", "32, 1", "33, 1"})
     void valuesComeBackAsTheyWereWritten(int width, int nullsInTen) {
         var hash = new ArrowType.FixedSizeBinary(width);
         Schema schema = Batches.schema(
                 field("hash", hash),
                 field("data", Batches.BYTES),
                 Batches.struct("struct", field("hash", hash)),
-                Batches.list("list", field("element", hash)));
+                Batches.list("list", field("element", hash)),
+                field("int", new ArrowType.Int(32, true)),
+                field("long", new ArrowType.Int(64, true)));
         List<List<Object>> rows = new ArrayList<>();
         for (long row = 0; row < ROWS; row++) {
             // At first few values, for a dictionary, and later stretches without nulls.
@@ -44,9 +46,11 @@ class RoundTripTest {
             rows.add(Arrays.asList(
                     row / PER_BLOCK,
                     orNull(bytes(width, few), nulls),
-                    orNull(bytes(40 * random.nextInt(3), few), nulls),
+                    orNull(bytes(few ? 40 * random.nextInt(3) : random.nextInt(300), few), nulls),
                     orNull(Arrays.asList(orNull(bytes(width, few), nulls)), nulls),
-                    orNull(Arrays.asList(orNull(bytes(width, true), nulls), bytes(width, true)), nulls)));
+                    orNull(Arrays.asList(orNull(bytes(width, true), nulls), bytes(width, true)), nulls),
+                    orNull(random.nextInt(-500, 500), nulls),
+                    orNull(random.nextLong(-500, 500) << 40, nulls)));
         }
         Path path = folder.resolve("written.parquet");
         List<String> written;
