@@ -11,7 +11,6 @@ import dev.blockferry.source.SourceError;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import org.apache.arrow.vector.UInt8Vector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +26,9 @@ public final class Digester {
     private final @Nullable Multiset copies;
     private int mostCopies;
     private long lastBelowHorizon = Long.MIN_VALUE;
-    private long[] blocks = new long[0];
+    /** Whether the current batch is, from its first row that counts. */
+    private boolean hashed;
+
     private long[] hashes = new long[0];
 
     public Digester(long key, BlockRange range, long horizon, ReorgPolicy policy) {
@@ -39,51 +40,47 @@ public final class Digester {
 
     public void add(VectorSchemaRoot batch) {
         int count = batch.getRowCount();
-        readBlocks(Blocks.of(batch), count);
+        Blocks.forEachRun(batch, (block, _, _) -> see(block));
         digests.headMap(lastBelowHorizon).clear();
-
-        int from = 0;
-        while (from < count && blocks[from] < lastBelowHorizon) {
-            from++;
+        if (hashes.length < count) {
+            hashes = new long[count];
         }
-        hasher.hash(batch, from, count, hashes);
-        for (int row = from; row < count; ) {
-            long block = blocks[row];
-            int runStart = row;
-            long sum = 0;
-            while (row < count && blocks[row] == block) {
-                sum += hashes[row++];
-            }
-            if (copies != null && block >= horizon) {
-                for (int at = runStart; at < row; at++) {
-                    mostCopies = Math.max(mostCopies, copies.add(hashes[at]));
-                }
-            }
+        hashed = false;
+        Blocks.forEachRun(batch, (block, from, to) -> {
             if (block >= lastBelowHorizon) {
-                digests.merge(block, new BlockDigest(block, row - runStart, sum), BlockDigest::plus);
+                if (!hashed) {
+                    hasher.hash(batch, from, count, hashes);
+                    hashed = true;
+                }
+                digest(block, from, to);
             }
+        });
+    }
+
+    private void see(long block) {
+        // A row outside its microbatch would be written twice, or survive the reorg of its block.
+        if (!range.contains(block)) {
+            throw new BlockferryException(
+                    SourceError.SOURCE_INVALID,
+                    "The source returned a row of block %s when asked for blocks %s. Check the files of that range."
+                            .formatted(Long.toUnsignedString(block), range));
+        }
+        if (block < horizon && block > lastBelowHorizon) {
+            lastBelowHorizon = block;
         }
     }
 
-    private void readBlocks(UInt8Vector column, int count) {
-        if (blocks.length < count) {
-            blocks = new long[count];
-            hashes = new long[count];
+    private void digest(long block, int from, int to) {
+        long sum = 0;
+        for (int row = from; row < to; row++) {
+            sum += hashes[row];
         }
-        for (int row = 0; row < count; row++) {
-            long block = column.get(row);
-            // A row outside its microbatch would be written twice, or survive the reorg of its block.
-            if (!range.contains(block)) {
-                throw new BlockferryException(
-                        SourceError.SOURCE_INVALID,
-                        "The source returned a row of block %s when asked for blocks %s. Check the files of that range."
-                                .formatted(Long.toUnsignedString(block), range));
+        if (copies != null && block >= horizon) {
+            for (int row = from; row < to; row++) {
+                mostCopies = Math.max(mostCopies, copies.add(hashes[row]));
             }
-            if (block < horizon && block > lastBelowHorizon) {
-                lastBelowHorizon = block;
-            }
-            blocks[row] = block;
         }
+        digests.merge(block, new BlockDigest(block, to - from, sum), BlockDigest::plus);
     }
 
     /** Under {@code append}, how often the commonest row from the horizon on came. Other policies keep no replaced rows. */

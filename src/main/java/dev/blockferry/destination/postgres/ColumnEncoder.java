@@ -46,7 +46,12 @@ abstract sealed class ColumnEncoder {
         };
     }
 
-    /** Adds to each row's size that of its field, with the field's length. Must precede {@link #write}. */
+    /** The size that all fields have, with their length, or 0 if they must be measured. */
+    int constantSize() {
+        return 0;
+    }
+
+    /** Adds to each row's size that of its field, with the field's length, before {@link #write}. Only if not constant. */
     abstract void measure(int from, int count, long[] sizes);
 
     /** Writes each row's field at its place, and moves that on. Touches no other byte. */
@@ -60,7 +65,7 @@ abstract sealed class ColumnEncoder {
         // Without a branch that depends on the row.
         for (int i = 0; i < count; i++) {
             int row = from + i;
-            int set = validity == 0 ? 1 : (MemoryUtil.getByte(validity + (row >>> 3)) >> (row & 7)) & 1;
+            int set = (MemoryUtil.getByte(validity + (row >>> 3)) >> (row & 7)) & 1;
             sizes[i] += Integer.BYTES + (width & -set);
         }
     }
@@ -98,6 +103,11 @@ abstract sealed class ColumnEncoder {
         }
 
         @Override
+        int constantSize() {
+            return validity == 0 ? Integer.BYTES + width : 0;
+        }
+
+        @Override
         void measure(int from, int count, long[] sizes) {
             measureFixed(validity, width, from, count, sizes);
         }
@@ -119,6 +129,11 @@ abstract sealed class ColumnEncoder {
         Uint32s(UInt4Vector vector) {
             super(vector);
             data = vector.getDataBufferAddress();
+        }
+
+        @Override
+        int constantSize() {
+            return validity == 0 ? Integer.BYTES + Long.BYTES : 0;
         }
 
         @Override

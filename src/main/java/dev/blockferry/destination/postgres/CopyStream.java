@@ -8,7 +8,6 @@ import dev.blockferry.destination.postgres.PostgresShape.Binding;
 import dev.blockferry.error.BlockferryException;
 import dev.blockferry.rows.BlockRange;
 import java.sql.SQLException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -27,7 +26,6 @@ final class CopyStream {
 
     private static final int SEND_AT = 120 << 10;
     private static final int SCRATCH_BYTES = 1 << 10;
-    private static final int MAX_RUNS = 1 << 20;
     private static final Pattern CONTEXT =
             Pattern.compile("^COPY .*, line (\\d+)(?:, column (.*))?$", Pattern.MULTILINE);
 
@@ -36,19 +34,11 @@ final class CopyStream {
     private final String statement;
     private final CopyBuffer buffer = new CopyBuffer();
     private final CopyBuffer scratch = new CopyBuffer(SCRATCH_BYTES);
+    private final RowBlocks sent = new RowBlocks();
     private @Nullable CopyIn copy;
     private boolean ended;
     private long stored;
     private long rowsBeforeCopy;
-
-    // The server names a refused row by its number. Each run of rows of one block has its first number here.
-    private long[] runStarts = new long[16];
-    private long[] runBlocks = new long[16];
-    private int runs;
-    private long rows;
-    private long trackedRows;
-    private long lowest = Long.MAX_VALUE;
-    private long highest = Long.MIN_VALUE;
 
     CopyStream(PostgresSession session, Binding binding) {
         this.session = session;
@@ -61,17 +51,16 @@ final class CopyStream {
     void write(VectorSchemaRoot batch) throws SQLException {
         if (copy == null) {
             copy = session.copy().copyIn(statement);
-            rowsBeforeCopy = rows;
+            rowsBeforeCopy = rows();
             buffer.put(HEADER);
         }
         RowEncoder encoder = new RowEncoder(columns, batch);
         TupleEncoder tuples = new TupleEncoder(columns, batch, scratch);
+        sent.add(batch);
         for (int from = 0, to; from < batch.getRowCount(); from = to) {
             to = tuples.endOfRun(from);
-            boolean written = tuples.tryWrite(from, to, buffer);
-            for (int row = from; row < to; row++) {
-                track(encoder.block(row));
-                if (!written) {
+            if (!tuples.tryWrite(from, to, buffer)) {
+                for (int row = from; row < to; row++) {
                     writeAlone(encoder, row);
                 }
             }
@@ -100,7 +89,7 @@ final class CopyStream {
         }
         ended = true;
         pause();
-        return stored < rows;
+        return stored < rows();
     }
 
     /** Ends the running COPY. The next rows begin another, which sees the table as it is by then. */
@@ -115,12 +104,12 @@ final class CopyStream {
     }
 
     long rows() {
-        return rows;
+        return sent.rows();
     }
 
     /** Of the rows that were sent. */
     BlockRange blocks() {
-        return new BlockRange(lowest, highest);
+        return sent.range();
     }
 
     Losses losses() {
@@ -134,7 +123,7 @@ final class CopyStream {
                 CONTEXT.matcher(error.map(ServerErrorMessage::getWhere).orElse(""));
         boolean located = context.find();
         long row = located ? rowsBeforeCopy + Long.parseLong(context.group(1)) - 1 : Long.MAX_VALUE;
-        String place = row < trackedRows ? "block " + blockOf(row) : "a row of blocks " + lowest + " to " + highest;
+        String place = sent.placeOf(row);
         String column = error.map(ServerErrorMessage::getColumn).orElse(located ? context.group(2) : null);
         return PostgresErrors.unfit(
                 column == null ? place : place + ", column " + Identifiers.quote(column), PostgresErrors.reason(e), e);
@@ -167,29 +156,5 @@ final class CopyStream {
             super(failure);
             this.failure = failure;
         }
-    }
-
-    private void track(long block) {
-        if (runs == 0 || runBlocks[runs - 1] != block) {
-            lowest = Math.min(lowest, block);
-            highest = Math.max(highest, block);
-            if (runs < MAX_RUNS) {
-                if (runs == runStarts.length) {
-                    runStarts = Arrays.copyOf(runStarts, runs * 2);
-                    runBlocks = Arrays.copyOf(runBlocks, runs * 2);
-                }
-                runStarts[runs] = rows;
-                runBlocks[runs++] = block;
-            }
-        }
-        rows++;
-        if (runs < MAX_RUNS) {
-            trackedRows = rows;
-        }
-    }
-
-    private long blockOf(long row) {
-        int found = Arrays.binarySearch(runStarts, 0, runs, row);
-        return runBlocks[found >= 0 ? found : -found - 2];
     }
 }

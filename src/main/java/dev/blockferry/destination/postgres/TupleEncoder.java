@@ -15,6 +15,8 @@ final class TupleEncoder {
     private static final int RUN_BYTES = 32 << 10;
 
     private final ColumnEncoder[] columns;
+    private final ColumnEncoder[] measured;
+    private final int constantSize;
     private final CopyBuffer scratch;
     private final int rows;
     private final int runRows;
@@ -27,6 +29,13 @@ final class TupleEncoder {
         this.columns = columns.stream()
                 .map(column -> ColumnEncoder.of(batch.getVector(column.name()), column.type(), scratch))
                 .toArray(ColumnEncoder[]::new);
+        measured = Arrays.stream(this.columns)
+                .filter(column -> column.constantSize() == 0)
+                .toArray(ColumnEncoder[]::new);
+        constantSize = Short.BYTES
+                + Arrays.stream(this.columns)
+                        .mapToInt(ColumnEncoder::constantSize)
+                        .sum();
         rows = batch.getRowCount();
         long bytes = batch.getFieldVectors().stream()
                 .mapToLong(FieldVector::getBufferSize)
@@ -45,8 +54,8 @@ final class TupleEncoder {
         scratch.clear();
         scratch.mark();
         try {
-            Arrays.fill(sizes, 0, count, Short.BYTES);
-            for (ColumnEncoder column : columns) {
+            Arrays.fill(sizes, 0, count, constantSize);
+            for (ColumnEncoder column : measured) {
                 column.measure(from, count, sizes);
             }
             place(count, out);
