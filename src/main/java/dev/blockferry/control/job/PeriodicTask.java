@@ -1,9 +1,11 @@
 package dev.blockferry.control.job;
 
 import java.time.Duration;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.core.NestedExceptionUtils;
@@ -17,20 +19,33 @@ public final class PeriodicTask implements AutoCloseable {
     private final String name;
     private final Runnable task;
     private final ScheduledExecutorService executor;
+    private final AtomicBoolean hurried = new AtomicBoolean();
     private boolean failing;
     private long notBefore = System.nanoTime();
 
     private PeriodicTask(String name, Runnable task) {
         this.name = name;
         this.task = task;
-        this.executor = Executors.newSingleThreadScheduledExecutor(
-                Thread.ofPlatform().daemon().name(name).factory());
+        this.executor = new ScheduledThreadPoolExecutor(
+                1, Thread.ofPlatform().daemon().name(name).factory(), new ThreadPoolExecutor.DiscardPolicy());
     }
 
     public static PeriodicTask every(Duration pause, String name, Runnable task) {
         PeriodicTask chore = new PeriodicTask(name, task);
         var _ = chore.executor.scheduleWithFixedDelay(chore::attempt, 0, pause.toMillis(), TimeUnit.MILLISECONDS);
         return chore;
+    }
+
+    /** Adds one attempt that does not wait for the pause to end. Any thread may ask. */
+    public void hurry() {
+        if (hurried.compareAndSet(false, true)) {
+            executor.execute(() -> {
+                hurried.set(false);
+                if (!executor.isShutdown()) {
+                    attempt();
+                }
+            });
+        }
     }
 
     /** Lets an attempt that is under way finish, unless it hangs. */

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 import tools.jackson.core.JacksonException;
@@ -29,8 +30,10 @@ public class RunStore {
             "All live workers are of an earlier release than this job. It starts once one of them is upgraded.");
 
     private final JdbcClient jdbc;
+    private final ApplicationEventPublisher events;
 
-    RunStore(JdbcClient jdbc) {
+    RunStore(JdbcClient jdbc, ApplicationEventPublisher events) {
+        this.events = events;
         this.jdbc = jdbc;
     }
 
@@ -122,6 +125,7 @@ public class RunStore {
                 .param(sharing)
                 .param(jobId)
                 .update();
+        events.publishEvent(new RunsAdded());
     }
 
     /** The jobs of the active runs that write the table or wait to, but for the given one. Guests come first. */

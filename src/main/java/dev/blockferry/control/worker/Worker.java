@@ -9,6 +9,7 @@ import dev.blockferry.control.job.PeriodicTask;
 import dev.blockferry.control.job.Problem;
 import dev.blockferry.control.job.Progress;
 import dev.blockferry.control.job.RunStore;
+import dev.blockferry.control.job.RunsAdded;
 import dev.blockferry.control.job.TableRun;
 import dev.blockferry.control.lease.Fencing;
 import dev.blockferry.control.lease.Fleet;
@@ -39,6 +40,7 @@ import org.springframework.context.SmartLifecycle;
 import org.springframework.context.annotation.Profile;
 import org.springframework.dao.DataAccessException;
 import org.springframework.stereotype.Component;
+import org.springframework.transaction.event.TransactionalEventListener;
 
 /**
  * Keeps this process's runners equal to the leases that the control database says it holds. Since every heartbeat
@@ -152,6 +154,14 @@ class Worker implements SmartLifecycle, Runner.Surroundings {
         declinedUntil.put(
                 lease.runUid(),
                 System.nanoTime() + DECLINED_LEASES * settings.lease().toNanos());
+    }
+
+    @TransactionalEventListener(RunsAdded.class)
+    void pollNow() {
+        PeriodicTask running = loop;
+        if (running != null) {
+            running.hurry();
+        }
     }
 
     private void poll() {
