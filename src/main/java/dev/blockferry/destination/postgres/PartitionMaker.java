@@ -19,7 +19,7 @@ import java.util.function.Consumer;
  * <p>Rows are not loaded first and attached with their commit: a query that was planned just before would then see the
  * new position and not the rows.
  */
-record PartitionMaker(Database database, Target target) {
+record PartitionMaker(Database database, Target target, PartitionReader reader) {
     /** Each takes about six locks until the transaction ends. */
     static final int MOST_AT_ONCE = 32;
 
@@ -135,7 +135,7 @@ record PartitionMaker(Database database, Target target) {
 
     /** The table was dropped, replaced or unmarked, which the next claim looks into. */
     private Partitions read(PostgresSession session) throws SQLException {
-        return Partitions.of(session, database.settings().dataSchema(), target.table())
+        return reader.read(session, database.settings().dataSchema(), target.table())
                 .orElseThrow(PostgresErrors::fenced);
     }
 }

@@ -8,9 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * The partitions of a table at one moment. Reading them locks none.
@@ -21,9 +18,6 @@ import java.util.regex.Pattern;
 record Partitions(Relation table, PartitionMark mark, NavigableMap<Long, Partition> byFirstBlock) {
     /** The first release that can detach a partition without blocking readers. */
     static final int LEAST_SERVER_VERSION = 14;
-
-    private static final Pattern BOUNDS =
-            Pattern.compile("FOR VALUES FROM \\((?:'(-?\\d+)'|MINVALUE)\\) TO \\((?:'(-?\\d+)'|MAXVALUE)\\)");
 
     /** @param detaching whether detaching it was begun and not finished, so that it holds no rows for new readers */
     record Partition(Relation relation, BlockRange blocks, boolean indexed, boolean detaching) {}
@@ -40,35 +34,12 @@ record Partitions(Relation table, PartitionMark mark, NavigableMap<Long, Partiti
 
     /** Empty unless Blockferry makes them. */
     static Optional<Partitions> of(PostgresSession session, Relation table) throws SQLException {
-        Optional<PartitionMark> mark = table.partitionMark();
-        if (mark.isEmpty()) {
-            return Optional.empty();
-        }
-        List<Optional<Partition>> found = session.list(
-                row -> {
-                    var relation =
-                            new Relation(row.getLong(1), row.getString(2), row.getString(3), row.getString(4), "");
-                    boolean indexed = row.getBoolean(6);
-                    boolean detaching = row.getBoolean(7);
-                    return bounds(row.getString(5)).map(blocks -> new Partition(relation, blocks, indexed, detaching));
-                },
-                """
-                SELECT c.oid, n.nspname, c.relname, c.relkind, pg_get_expr(c.relpartbound, 0), EXISTS (%s), h.inhdetachpending
-                FROM pg_inherits h JOIN pg_class c ON c.oid = h.inhrelid JOIN pg_namespace n ON n.oid = c.relnamespace
-                WHERE h.inhparent = ?::oid
-                """.formatted(Relation.blockIndexOf("c.oid")),
-                table.oid());
-        NavigableMap<Long, Partition> byFirstBlock = new TreeMap<>();
-        found.stream()
-                .flatMap(Optional::stream)
-                .forEach(partition -> byFirstBlock.put(partition.blocks.first(), partition));
-        return Optional.of(new Partitions(table, mark.get(), byFirstBlock));
+        return new PartitionReader().read(session, table);
     }
 
     /** Empty if there is no such table. */
     static Optional<Partitions> of(PostgresSession session, String schema, String name) throws SQLException {
-        Optional<Relation> table = Relation.find(session, schema, name);
-        return table.isEmpty() ? Optional.empty() : of(session, table.get());
+        return new PartitionReader().read(session, schema, name);
     }
 
     Optional<Partition> at(long block) {
@@ -120,15 +91,5 @@ record Partitions(Relation table, PartitionMark mark, NavigableMap<Long, Partiti
         return List.copyOf(byFirstBlock
                 .subMap(rangeAt(blocks.first()).first(), true, blocks.last(), true)
                 .values());
-    }
-
-    /** Empty for a default partition. */
-    private static Optional<BlockRange> bounds(String expression) {
-        Matcher bounds = BOUNDS.matcher(expression);
-        return !bounds.matches()
-                ? Optional.empty()
-                : Optional.of(new BlockRange(
-                        bounds.group(1) == null ? Long.MIN_VALUE : Long.parseLong(bounds.group(1)),
-                        bounds.group(2) == null ? Long.MAX_VALUE : Long.parseLong(bounds.group(2)) - 1));
     }
 }

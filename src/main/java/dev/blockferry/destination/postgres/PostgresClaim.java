@@ -66,6 +66,7 @@ final class PostgresClaim {
 
     Writer make(MissingPartition missingPartition) {
         AtomicBoolean hasOldView = new AtomicBoolean();
+        PartitionReader reader = new PartitionReader();
         PostgresWriter.Claim claim = database.change(List.of(name), session -> {
             StateSchema found = StateSchema.inspect(session, settings);
             Optional<Roster> roster = state.completeBlocks().dueRoster(session, found, layout);
@@ -82,7 +83,7 @@ final class PostgresClaim {
             if (purpose == Purpose.REPAIR || !inspection.hasPosition()) {
                 ExpiredPartitions.tryToDrop(session, table);
             }
-            Optional<Partitions> partitions = Partitions.of(session, table);
+            Optional<Partitions> partitions = reader.read(session, table);
             boolean linked = partitions.isPresent() && UserObjects.hasForeignKeys(session, table);
             Consumer<Fault> onMissingPartition =
                     partitions.isPresent() ? _ -> {} : missingPartition.watch(UserObjects.partitions(session, table));
@@ -108,7 +109,7 @@ final class PostgresClaim {
         if (hasOldView.get()) {
             PostgresCompleteBlocks.upgrade(database);
         }
-        return new PostgresWriter(database, state, claim);
+        return new PostgresWriter(database, state, claim, reader);
     }
 
     private static String[] privileges(ReorgPolicy policy) {

@@ -35,6 +35,7 @@ final class PostgresTable implements TargetTable {
     private final Target target;
     private final StateRows state;
     private final MissingPartition missingPartition = new MissingPartition();
+    private final PartitionReader partitionReader = new PartitionReader();
 
     PostgresTable(Database database, Target target) {
         this.database = database;
@@ -108,7 +109,7 @@ final class PostgresTable implements TargetTable {
     public BlockRange lockablePart(BlockRange blocks) {
         return blocks.last() - blocks.first() < TableDesign.MOST_PARTITIONS_AT_ONCE
                 ? blocks
-                : database.read(session -> Partitions.of(session, settings.dataSchema(), target.table()))
+                : database.read(this::partitions)
                         .map(partitions -> partitions.lockablePart(blocks))
                         .orElse(blocks);
     }
@@ -116,7 +117,7 @@ final class PostgresTable implements TargetTable {
     @Override
     public Optional<BlockRange> partitionAt(long block) {
         return database.read(session -> {
-            Optional<Partitions> partitions = Partitions.of(session, settings.dataSchema(), target.table());
+            Optional<Partitions> partitions = partitions(session);
             return partitions.isPresent()
                             && UserObjects.watchesDeletions(
                                     session, partitions.get().table())
@@ -127,7 +128,7 @@ final class PostgresTable implements TargetTable {
 
     @Override
     public boolean showsExpiredRows() {
-        return database.read(session -> Partitions.of(session, settings.dataSchema(), target.table())
+        return database.read(session -> partitions(session)
                 .filter(partitions -> !partitions.expired().isEmpty())
                 .isPresent());
     }
@@ -233,6 +234,10 @@ final class PostgresTable implements TargetTable {
 
     private PostgresRebuild rebuild(Target rebuilt, Layout layout) {
         return new PostgresRebuild(database, state, new StateRows(settings, rebuilt), layout);
+    }
+
+    private Optional<Partitions> partitions(PostgresSession session) throws SQLException {
+        return partitionReader.read(session, settings.dataSchema(), target.table());
     }
 
     private Optional<PartitionMark> partitionMark() {

@@ -38,6 +38,7 @@ final class PostgresUpkeep implements Upkeep {
     private final Target target;
     private final Optional<PartitionMark> mark;
     private final Indexes indexes;
+    private final PartitionMaker maker;
     private final boolean hasReaders;
     private final Chore chore;
 
@@ -66,6 +67,7 @@ final class PostgresUpkeep implements Upkeep {
         this.target = target;
         this.mark = mark;
         indexes = new Indexes(database.settings().dataSchema(), target.table(), design);
+        maker = new PartitionMaker(database, target, new PartitionReader());
         // A rebuilt table gets its indexes in a quicker way, just before its switch.
         hasReaders = !(membership instanceof Membership.Shadow);
         chore = new Chore(database);
@@ -166,7 +168,7 @@ final class PostgresUpkeep implements Upkeep {
 
     private void provide(List<Long> blocks) {
         try {
-            new PartitionMaker(database, target).provide(blocks, true, _ -> {});
+            maker.provide(blocks, true, _ -> {});
         } catch (BlockferryException e) {
             // The table's comment was replaced. The load that needs the partition claims the table, which mends that.
             if (e.code() != DestinationError.DESTINATION_FENCED) {

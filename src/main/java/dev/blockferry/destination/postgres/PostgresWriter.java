@@ -55,14 +55,14 @@ final class PostgresWriter implements Writer {
             boolean linked,
             Consumer<Fault> onMissingPartition) {}
 
-    PostgresWriter(Database database, StateRows state, Claim claim) {
+    PostgresWriter(Database database, StateRows state, Claim claim, PartitionReader reader) {
         this.database = database;
         this.state = state;
         this.claim = claim;
         expected = claim.expected();
         supply = claim.partitions()
                 .map(known -> new PartitionSupply(
-                        new PartitionMaker(database, state.target()),
+                        new PartitionMaker(database, state.target(), reader),
                         known,
                         claim.linked(),
                         script -> state.fence().requireToken(script, claim.expected())));

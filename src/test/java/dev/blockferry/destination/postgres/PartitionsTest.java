@@ -99,6 +99,23 @@ class PartitionsTest extends PartitionScenario {
     }
 
     @Test
+    void aPartitionThatWasReadBeforeIsSeenToMoveAndToGo() {
+        export(table, TENS, 1, 25);
+        assertThat(table.partitionAt(25)).hasValue(new BlockRange(20, 29));
+        String newest = warehouse
+                .query("SELECT tableoid::regclass FROM eth.events WHERE _block_num = 25")
+                .getFirst();
+
+        warehouse.execute("ALTER TABLE eth.events DETACH PARTITION " + newest);
+        warehouse.execute("ALTER TABLE eth.events ATTACH PARTITION %s FOR VALUES FROM (20) TO (47)".formatted(newest));
+        assertThat(table.partitionAt(25)).hasValue(new BlockRange(20, 46));
+        assertThat(table.partitionAt(48)).hasValue(new BlockRange(47, 49));
+
+        warehouse.execute("DROP TABLE " + newest);
+        assertThat(table.partitionAt(48)).hasValue(new BlockRange(40, 49));
+    }
+
+    @Test
     void aTableWithAForeignKeyGetsItsPartitionsWhileNoLoadOfItIsOpen() {
         TargetTable impatient = warehouse.open(4, Duration.ofSeconds(1)).table(EVENTS);
         export(impatient, TENS, 1, 5);
