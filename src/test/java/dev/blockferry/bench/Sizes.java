@@ -10,10 +10,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 
 /** Inputs that are large in one way or another. */
 final class Sizes {
+    private static final int PARTITION_BLOCKS = 10;
     private static final int ROW_BYTES = 512;
     private static final int ROWS_PER_MEGABYTE = (1 << 20) / ROW_BYTES;
 
@@ -26,14 +28,22 @@ final class Sizes {
         String large = rig.register(tenTimes);
         Extent fewer = Extent.read(once, "logs");
         Extent more = Extent.read(tenTimes, "logs");
-        Map<String, List<Cost>> costs = rig.race(Map.of(
-                "logs", () -> rig.export(small, fewer, Map.of()).cost(),
-                "logs, ten times", () -> rig.export(large, more, Map.of()).cost()));
-        Report.target(
-                more.rows() + " rows / " + fewer.rows(),
-                Report.ratio(costs.get("logs, ten times"), costs.get("logs"), Cost::wall),
-                11);
+        tenfold(rig, "logs", () -> rig.export(small, fewer, Map.of()), () -> rig.export(large, more, Map.of()));
         reportMemory(rig);
+        tenfold(
+                rig,
+                "logs in partitions of " + PARTITION_BLOCKS + " blocks",
+                () -> rig.exportPartitioned(small, fewer, PARTITION_BLOCKS),
+                () -> rig.exportPartitioned(large, more, PARTITION_BLOCKS));
+        reportMemory(rig);
+    }
+
+    private static void tenfold(Rig rig, String name, Callable<Rig.Export> once, Callable<Rig.Export> tenTimes)
+            throws Exception {
+        String larger = name + ", ten times";
+        Map<String, List<Cost>> costs = rig.race(Map.of(
+                name, () -> once.call().cost(), larger, () -> tenTimes.call().cost()));
+        Report.target(larger + " / once", Report.ratio(costs.get(larger), costs.get(name), Cost::wall), 11);
     }
 
     /** A row group that was decoded once for each microbatch would show as several times the CPU. */
