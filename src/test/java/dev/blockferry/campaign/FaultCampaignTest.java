@@ -36,7 +36,7 @@ class FaultCampaignTest {
             rig.start(dataset, WORKERS);
             rig.exportEvents(node.url());
             node.misbehave();
-            int tableCount = chain.tables().size() * ReorgPolicy.values().length + LiveNode.TABLES.size();
+            int tableCount = chain.tables().size() * (ReorgPolicy.values().length + 1) + LiveNode.TABLES.size();
             Saboteur saboteur = new Saboteur(rig, tableCount, random, findings);
             saboteur.awaitCommitsOfAll();
             Operator operator = new Operator(rig, chain, dataset, findings);
@@ -67,6 +67,7 @@ class FaultCampaignTest {
                                 rig.warehouseServer.database().query(view.query(relation))));
             }
             chain.tables().forEach(table -> compare(rig, chain, table));
+            chain.tables().forEach(table -> compareWindow(rig, chain, table));
             System.out.printf("The chain reached block %s, through %d reorgs.%n", head, chain.reorgs());
 
             assertThat(findings.tables())
@@ -94,6 +95,18 @@ class FaultCampaignTest {
                 findings.compared(live, Comparison.of(canonical, Set.of(), rows(rig, live)));
             }
         }
+    }
+
+    /** Rows may outstay the window, but none may be missing inside it, nor above one that has stayed. */
+    private void compareWindow(Rig rig, LiveChain chain, String table) {
+        String relation = Rig.WINDOWED + "." + table;
+        patiently().until(() -> rig.retentionCommits(table) > 0);
+        List<String> stored = rows(rig, relation);
+        long first = stored.stream()
+                .mapToLong(row -> Long.parseLong(row.substring(0, row.indexOf('|'))))
+                .reduce(chain.head() - Rig.WINDOW_BLOCKS + 1, Math::min);
+        findings.compared(relation, Comparison.of(chain.canonicalRows(table, first, chain.head()), Set.of(), stored));
+        System.out.printf("Retention made %d commits to %s.%n", rig.retentionCommits(table), relation);
     }
 
     private static List<String> rows(Rig rig, String relation) {

@@ -21,10 +21,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Two database servers behind proxies, a controller, worker processes, and one export for each reorg policy. */
+/** Two database servers behind proxies, a controller, worker processes, one export for each reorg policy, and one that keeps a window. */
 final class Rig implements AutoCloseable {
     static final Duration LEASE = Duration.ofSeconds(2);
     static final int MICROBATCH_BLOCKS = 10;
+    static final String WINDOWED = "windowed";
+    static final int WINDOW_BLOCKS = 60;
     private static final int PARTITION_BLOCKS = 105;
 
     final PostgresCluster controlServer;
@@ -81,6 +83,8 @@ final class Rig implements AutoCloseable {
                             name,
                             fields("reorg_policy", policy.label(), "max_streams", 3, "table_options", designs)));
         }
+        Map<String, Object> designs = fields("dense", fields("partition_blocks", WINDOW_BLOCKS / 3));
+        export("chain", WINDOWED, fields("retain_blocks", WINDOW_BLOCKS, "table_options", designs));
     }
 
     private void register(String dataset, Map<String, Object> source) {
@@ -151,6 +155,12 @@ final class Rig implements AutoCloseable {
         return probe(
                 warehouseServer,
                 "SELECT target_schema || '.' || target_table, %s FROM amp.amp_export_state".formatted(column));
+    }
+
+    int retentionCommits(String table) {
+        return warehouseServer.database().query("""
+                SELECT FROM amp.blockferry_changes
+                WHERE kind = 'retention' AND target_schema = '%s' AND target_table = '%s'""".formatted(WINDOWED, table)).size();
     }
 
     /** The tables that have ended, which none should, with their last progress. */
