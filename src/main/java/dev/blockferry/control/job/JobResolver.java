@@ -1,7 +1,5 @@
 package dev.blockferry.control.job;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Maps;
 import dev.blockferry.control.catalog.CatalogError;
 import dev.blockferry.control.catalog.Dataset;
@@ -9,22 +7,15 @@ import dev.blockferry.control.catalog.Datasets;
 import dev.blockferry.control.catalog.Provider;
 import dev.blockferry.control.catalog.Providers;
 import dev.blockferry.engine.Columns;
-import dev.blockferry.engine.Confirmations;
 import dev.blockferry.engine.ExportError;
 import dev.blockferry.error.BlockferryException;
-import dev.blockferry.error.Fault;
 import dev.blockferry.error.RequestError;
 import dev.blockferry.source.Chain;
-import dev.blockferry.source.ReadGroup;
 import dev.blockferry.source.Source;
-import dev.blockferry.source.SourceTable;
 import dev.blockferry.source.TableRef;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -197,7 +188,7 @@ class JobResolver {
                     "Table %s spans the networks %s, whose block numbers cannot be compared. Leave out start_block and end_block."
                             .formatted(table.name(), String.join(", ", chain.networks())));
         }
-        Long endBlock = settled != null ? settled.endBlock() : resolve(end, table, chain);
+        Long endBlock = settled != null ? settled.endBlock() : EndBlocks.resolve(end, table, chain);
         requireOrder(startBlock, endBlock);
         TablePlan plan = new TablePlan(
                 name,
@@ -223,52 +214,6 @@ class JobResolver {
         return plan;
     }
 
-    /** One look at each source table, however many tables are made from it. */
-    private static final class Listings implements AutoCloseable {
-        private final Source source;
-        private final Map<String, TableRef> tables;
-        private final boolean needed;
-        private final Confirmations confirmations;
-        private final ReadGroup group = new ReadGroup(new Object(), false);
-        private final List<SourceTable> opened = new ArrayList<>();
-        private final Map<String, Optional<Chain>> seen = new HashMap<>();
-
-        Listings(Source source, Map<String, TableRef> tables, boolean needed, Confirmations confirmations) {
-            this.source = source;
-            this.tables = tables;
-            this.needed = needed;
-            this.confirmations = confirmations;
-        }
-
-        TableRef table(String name) {
-            return requireNonNull(tables.get(name));
-        }
-
-        /** A source that cannot be read now is the worker's to report and retry, unless the request depends on its head. */
-        Optional<Chain> of(String name) {
-            return seen.computeIfAbsent(name, _ -> {
-                try {
-                    opened.add(source.open(table(name), group));
-                    if (!(opened.getLast().snapshot() instanceof Chain chain)) {
-                        return Optional.empty();
-                    }
-                    var _ = confirmations.lastConfirmed(chain);
-                    return Optional.of(chain);
-                } catch (BlockferryException e) {
-                    if (needed || e.code() == ExportError.FINALITY_UNKNOWN) {
-                        throw e;
-                    }
-                    return Optional.empty();
-                }
-            });
-        }
-
-        @Override
-        public void close() {
-            opened.forEach(SourceTable::close);
-        }
-    }
-
     private static void requireColumns(String table, List<String> columns, Schema schema) {
         List<String> known = schema.getFields().stream().map(Field::getName).toList();
         for (String column : columns) {
@@ -279,33 +224,5 @@ class JobResolver {
                                 .formatted(table, column, String.join(", ", known)));
             }
         }
-    }
-
-    private static @Nullable Long resolve(@Nullable BlockBound end, TableRef table, @Nullable Chain chain) {
-        if (end == null) {
-            return null;
-        }
-        if (!end.fromHead()) {
-            return end.blocks();
-        }
-        long head = chain == null ? -1 : head(table, chain);
-        if (head < end.blocks()) {
-            throw JobError.END_BLOCK_UNRESOLVED.because(
-                    "end_block \"%s\" names no block of table %s, which %s. Give a block number, or leave the table out."
-                            .formatted(end, table.name(), head < 0 ? "has no blocks yet" : "ends at block " + head));
-        }
-        return head - end.blocks();
-    }
-
-    /** The end of a chain that a missing or damaged file cuts short is not the head that an end block counts from. */
-    private static long head(TableRef table, Chain chain) {
-        Fault obstacle = chain.obstacle().orElse(null);
-        if (obstacle == null) {
-            return chain.blocks().last();
-        }
-        return chain.headAfterReorg()
-                .orElseThrow(() -> JobError.END_BLOCK_UNRESOLVED.because(
-                        "end_block counts from the head of table %s, which is hidden. Mend the source, or give a block number. %s: %s"
-                                .formatted(table.name(), obstacle.code().name(), obstacle.message())));
     }
 }

@@ -24,7 +24,7 @@ record PostgresInspection(
     /** Refuses a table that is another owner's, and state that is not ours to read. */
     static PostgresInspection read(PostgresSession session, StateRows state) throws SQLException {
         PostgresSettings settings = state.settings();
-        PostgresShape.checkTableName(settings, state.target().table());
+        PostgresNames.checkTableName(settings, state.target().table());
         StateSchema schema = StateSchema.inspect(session, settings);
         PostgresInspection found = new PostgresInspection(
                 session,

@@ -1,7 +1,5 @@
 package dev.blockferry.destination.postgres;
 
-import static dev.blockferry.destination.DestinationError.NAME_NOT_SUPPORTED;
-import static dev.blockferry.destination.DestinationError.SCHEMA_MISMATCH;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
@@ -10,25 +8,19 @@ import dev.blockferry.destination.Ledger;
 import dev.blockferry.destination.ReorgPolicy;
 import dev.blockferry.destination.postgres.Relation.StoredColumn;
 import dev.blockferry.destination.protocol.ColumnFit;
-import dev.blockferry.error.BlockferryException;
 import dev.blockferry.rows.Blocks;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.arrow.vector.types.pojo.Field;
 
 /** What a layout needs of a table: whether one fits, and the DDL that makes or completes it. */
 final class PostgresShape {
     static final String DELETED_AT = ColumnFit.DELETED_AT;
     static final String LIVE_SUFFIX = "_live";
-
-    private static final Set<String> SYSTEM_COLUMNS = Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
-    private static final int MAX_COLUMNS = 1600;
 
     private final String schema;
     private final String table;
@@ -37,6 +29,7 @@ final class PostgresShape {
     private final boolean softDelete;
     private final boolean wantsPartitions;
     private final ColumnFit fit;
+    private final PostgresNames names;
 
     /**
      * How rows are written and read.
@@ -63,27 +56,8 @@ final class PostgresShape {
                 layout,
                 name -> name,
                 field -> PgType.of(field).sql());
-        checkTableName(settings, table);
-        if (softDelete) {
-            Identifiers.flaw(table + LIVE_SUFFIX).ifPresent(flaw -> refuseLiveView(flaw));
-            if (layout.exportTables().contains(table + LIVE_SUFFIX)) {
-                refuseLiveView("is also that of another table of the export");
-            }
-        }
-        checkColumns();
-    }
-
-    static void checkTableName(PostgresSettings settings, String table) {
-        Optional<String> flaw = Identifiers.flaw(table);
-        if (settings.dataSchema().equals(settings.stateSchema()) && StateSchema.NAMES.contains(table)) {
-            flaw = Optional.of("is that of one of the state's tables");
-        }
-        if (flaw.isPresent()) {
-            throw new BlockferryException(
-                    NAME_NOT_SUPPORTED,
-                    "The name of table %s %s. Give it another target_name."
-                            .formatted(Identifiers.quote(table), flaw.get()));
-        }
+        names = new PostgresNames(table, layout);
+        names.check(settings);
     }
 
     /** Refuses columns that do not fit. */
@@ -126,17 +100,17 @@ final class PostgresShape {
     List<String> completeDdl(
             PostgresSession session, Relation existing, List<StoredColumn> storedColumns, boolean makesPartitions)
             throws SQLException {
-        List<String> names = storedColumns.stream().map(StoredColumn::name).toList();
+        List<String> columns = storedColumns.stream().map(StoredColumn::name).toList();
         List<String> ddl = new ArrayList<>();
         // The index takes long, so it comes before the statements that lock readers out.
         if (!makesPartitions && !existing.hasBlockIndex(session)) {
             ddl.add(blockIndexDdl(sql));
         }
-        if (softDelete && !names.contains(DELETED_AT)) {
+        if (softDelete && !columns.contains(DELETED_AT)) {
             ddl.add("ALTER TABLE " + sql + " ADD COLUMN " + DELETED_AT + " timestamptz");
         }
         existing.withoutReplicaIdentity(session).forEach(name -> ddl.add(replicaIdentityDdl(name)));
-        ddl.addAll(liveViewDdl(session, Optional.of(existing), names));
+        ddl.addAll(liveViewDdl(session, Optional.of(existing), columns));
         return ddl;
     }
 
@@ -239,7 +213,7 @@ final class PostgresShape {
                 return List.of();
             }
         } else if (Relation.find(session, schema, table + LIVE_SUFFIX).isPresent()) {
-            refuseLiveView("is taken");
+            throw names.liveViewRefusal("is taken");
         }
         // A view can only gain columns at its end.
         columns.stream()
@@ -272,56 +246,5 @@ final class PostgresShape {
 
     private static boolean hasLz4(PostgresSession session) throws SQLException {
         return session.ask("SELECT 'lz4' = ANY (enumvals) FROM pg_settings WHERE name = 'default_toast_compression'");
-    }
-
-    private void checkColumns() {
-        if (fields.size() + (softDelete ? 1 : 0) > MAX_COLUMNS) {
-            throw new BlockferryException(
-                    SCHEMA_MISMATCH,
-                    "Table %s needs more than the %d columns that PostgreSQL allows. Export fewer columns."
-                            .formatted(table, MAX_COLUMNS));
-        }
-        Set<String> seen = new HashSet<>();
-        for (Field field : fields) {
-            String name = field.getName();
-            Identifiers.flaw(name).ifPresent(flaw -> refuseColumn(name, flaw));
-            if (SYSTEM_COLUMNS.contains(name)) {
-                refuseColumn(name, "is that of one of PostgreSQL's system columns");
-            }
-            if (softDelete && name.equals(DELETED_AT)) {
-                refuseColumn(name, "is the one that soft-delete needs for itself");
-            }
-            if (!seen.add(name)) {
-                refuseColumn(name, "appears twice");
-            }
-            PgType.of(field);
-            checkKeys(field, name);
-        }
-    }
-
-    private void checkKeys(Field field, String column) {
-        Set<String> keys = new HashSet<>();
-        for (Field child : field.getChildren()) {
-            String key = JsonValues.key(child.getName());
-            if (!keys.add(key)) {
-                refuseColumn(
-                        column, "covers two fields called " + Identifiers.quote(key) + ", which jsonb would merge");
-            }
-            checkKeys(child, column);
-        }
-    }
-
-    private void refuseColumn(String column, String flaw) {
-        throw new BlockferryException(
-                NAME_NOT_SUPPORTED,
-                "The name of column %s of table %s %s. Leave the column out of the export, or rename it at the source."
-                        .formatted(Identifiers.quote(JsonValues.key(column)), table, flaw));
-    }
-
-    private void refuseLiveView(String flaw) {
-        throw new BlockferryException(
-                NAME_NOT_SUPPORTED,
-                "Soft-delete needs the view %s, whose name %s. Give the table another target_name."
-                        .formatted(Identifiers.quote(table + LIVE_SUFFIX), flaw));
     }
 }

@@ -176,7 +176,7 @@ final class PostgresTable implements TargetTable {
     public void reset(String request, Runnable permit) {
         change(session -> {
             permit.run();
-            PostgresShape.checkTableName(settings, target.table());
+            PostgresNames.checkTableName(settings, target.table());
             if (!PostgresReset.isRecorded(session, state, request)) {
                 PostgresReset.createState(session, settings);
                 PostgresReset reset = new PostgresReset(session, exclude(session));

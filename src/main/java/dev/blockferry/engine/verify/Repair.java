@@ -152,7 +152,7 @@ record Repair(TableAndSource table, Scope scope) {
         Chain chain = table.chain();
         long position = table.position();
         long lowest = Math.max(walked.startBlock(), chain.blocks().first());
-        Ledger.Origin origin = withHistory(walked, lowest);
+        Ledger.Origin origin = new LoadedHistory(table, scope).origin(walked, lowest);
         long first = origin.coveredFrom();
         long last = Math.min(position, ledger.origin().coveredFrom() - 1);
         OptionalLong doubt = doubt();
@@ -237,35 +237,6 @@ record Repair(TableAndSource table, Scope scope) {
                 : Optional.of(report);
         return fixed.map(next -> next.withTrail(next.resumption().trail().through(table.chain(), piece)))
                 .or(() -> Optional.of(report));
-    }
-
-    /** Extends the covered blocks downwards, if the range goes from below them right up to them. */
-    private Ledger.Origin withHistory(Report walked, long lowest) {
-        Ledger.Origin origin = table.ledger().origin();
-        if (walked.endBlock() < Math.min(origin.coveredFrom() - 1, table.position()) || hasExpired(walked, lowest)) {
-            return origin;
-        }
-        long floor = Math.min(origin.floor(), scope.startBlock().orElse(Long.MAX_VALUE));
-        if (lowest >= origin.coveredFrom()) {
-            return origin.withHistory(floor, origin.coveredFrom(), origin.startBlock());
-        }
-        long firstRows = Math.max(lowest, table.chain().firstBlockWithRows().orElse(Long.MAX_VALUE));
-        return origin.withHistory(floor, lowest, Math.min(origin.startBlock(), firstRows));
-    }
-
-    /** Whether the oldest rows that this repair has loaded below the floor are gone again, which moves no floor. */
-    private boolean hasExpired(Report walked, long lowest) {
-        long loadedBelow = Math.min(
-                table.ledger().origin().coveredFrom(),
-                walked.resumption().trail().firstUnchecked(table.chain(), lowest));
-        return BlockRange.of(lowest, loadedBelow - 1)
-                .flatMap(table.chain().blocks()::within)
-                .flatMap(loaded -> table.storedBlocks().list(loaded, 1).stream()
-                        .findFirst()
-                        .map(first -> BlockRange.of(loaded.first(), first - 1))
-                        .orElse(Optional.of(loaded)))
-                .filter(table.source()::hasRows)
-                .isPresent();
     }
 
     /** The first block of a table whose export cannot go on until a repair has checked it from there. */
