@@ -97,16 +97,18 @@ class FaultCampaignTest {
         }
     }
 
-    /** Rows may outstay the window, but none may be missing inside it, nor above one that has stayed. */
+    /** Rows may outstay the window until they are logged as removed. None may be missing in it, or above one that stays. */
     private void compareWindow(Rig rig, LiveChain chain, String table) {
         String relation = Rig.WINDOWED + "." + table;
-        patiently().until(() -> rig.retentionCommits(table) > 0);
+        List<Long> expiries = patiently().until(() -> rig.expiries(table), logged -> !logged.isEmpty());
+        String expired = relation + " WHERE _block_num <= " + expiries.getLast();
+        patiently().untilAsserted(() -> assertThat(rows(rig, expired)).isEmpty());
         List<String> stored = rows(rig, relation);
         long first = stored.stream()
                 .mapToLong(row -> Long.parseLong(row.substring(0, row.indexOf('|'))))
                 .reduce(chain.head() - Rig.WINDOW_BLOCKS + 1, Math::min);
         findings.compared(relation, Comparison.of(chain.canonicalRows(table, first, chain.head()), Set.of(), stored));
-        System.out.printf("Retention made %d commits to %s.%n", rig.retentionCommits(table), relation);
+        System.out.printf("Retention made %d commits to %s.%n", expiries.size(), relation);
     }
 
     private static List<String> rows(Rig rig, String relation) {

@@ -157,10 +157,13 @@ final class Rig implements AutoCloseable {
                 "SELECT target_schema || '.' || target_table, %s FROM amp.amp_export_state".formatted(column));
     }
 
-    int retentionCommits(String table) {
+    /** The last block of each range that retention has logged as removed, in order. */
+    List<Long> expiries(String table) {
         return warehouseServer.database().query("""
-                SELECT FROM amp.blockferry_changes
-                WHERE kind = 'retention' AND target_schema = '%s' AND target_table = '%s'""".formatted(WINDOWED, table)).size();
+                SELECT last_block FROM amp.blockferry_changes
+                WHERE kind = 'retention' AND target_schema = '%s' AND target_table = '%s' ORDER BY id""".formatted(WINDOWED, table)).stream()
+                .map(Long::valueOf)
+                .toList();
     }
 
     /** The tables that have ended, which none should, with their last progress. */
