@@ -41,6 +41,23 @@ final class Browser implements AutoCloseable {
     private static final String QUICK_REFRESHES =
             "{ const wait = setTimeout; setTimeout = (task, ms, ...rest) => wait(task, ms === 2000 ? 400 : ms, ...rest); }";
 
+    /**
+     * WebDriver aims first and clicks a moment later, by when a reply may have moved the target. Such a click must reach
+     * nothing else, and must not pass for done.
+     */
+    private static final String GUARD_CLICK = """
+            const target = arguments[0];
+            window.clickMissed = true;
+            removeEventListener('click', window.clickGuard, true);
+            window.clickGuard = (event) => {
+              window.clickMissed = !target.contains(event.target);
+              if (window.clickMissed) {
+                event.preventDefault();
+                event.stopImmediatePropagation();
+              }
+            };
+            addEventListener('click', window.clickGuard, {capture: true, once: true});""";
+
     private final ChromeDriver driver;
 
     Browser(Path profile) {
@@ -97,7 +114,11 @@ final class Browser implements AutoCloseable {
                     .isEqualTo(false);
             // WebDriver takes what lies under a dialog's footer to be in view.
             run("arguments[0].scrollIntoView({block: 'center'})", target);
+            run(GUARD_CLICK, target);
             target.click();
+            assertThat(run("return window.clickMissed"))
+                    .as("the click missed %s", caption)
+                    .isNotEqualTo(true);
         });
     }
 
