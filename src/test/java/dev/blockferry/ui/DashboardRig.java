@@ -117,7 +117,8 @@ abstract class DashboardRig {
         browser.type("Name", export.name());
         browser.choose("Dataset", "acme/%s@1.0.0".formatted(export.name()));
         browser.choose("Provider", export.name());
-        browser.sees("dialog [name=tables]", "Tables");
+        // The legend can be read while the list is still hidden and empty.
+        browser.sees("dialog [name=tables]:has(label)", "Tables");
     }
 
     static JsonNode storedRequest(Export export) {

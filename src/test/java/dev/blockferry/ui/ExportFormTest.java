@@ -131,6 +131,7 @@ class ExportFormTest extends DashboardRig {
         browser.tabTo("Add a contract");
         browser.press(Keys.ENTER, "token");
         browser.tabTo("ABI");
+        expectedFailure = "status of 400"; // A pause between two keys previews half an ABI.
         browser.press(SyntheticRows.TRANSFER);
         browser.sees("dialog .event-tables", "token_transfer");
         browser.tabTo("Start export");
