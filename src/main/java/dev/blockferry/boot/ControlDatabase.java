@@ -1,12 +1,14 @@
 package dev.blockferry.boot;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.blockferry.destination.postgres.LostConnection;
 import dev.blockferry.destination.postgres.PostgresUrl;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.Properties;
 import javax.sql.DataSource;
 import org.flywaydb.core.api.FlywayException;
@@ -93,22 +95,28 @@ class ControlDatabase {
         try {
             connections(url, pooled).getConnection().close();
         } catch (SQLException e) {
-            throw new StartupException(
-                    "The control database %s cannot be reached. Check BLOCKFERRY_DB_URL and the server. %s"
-                            .formatted(url.redacted(), e.getMessage()),
-                    e);
+            throw unreachable(url, e);
         }
         try {
             Migrations.apply(connections(url, properties), role == Role.RUN);
         } catch (FlywayException | SQLException e) {
-            String reason = Causes.find(e, SQLException.class)
-                    .map(Throwable::getMessage)
-                    .orElseGet(() -> String.valueOf(e.getMessage()));
+            Optional<SQLException> cause = Causes.find(e, SQLException.class);
+            if (cause.filter(LostConnection::explains).isPresent()) {
+                throw unreachable(url, cause.get());
+            }
+            String reason = cause.map(Throwable::getMessage).orElseGet(() -> String.valueOf(e.getMessage()));
             throw new StartupException(
                     "The schema %s of the control database %s cannot be set up. Its role must own that schema or be allowed to create it. %s"
                             .formatted(Migrations.SCHEMA, url.redacted(), reason),
                     e);
         }
+    }
+
+    private static StartupException unreachable(PostgresUrl url, SQLException cause) {
+        return new StartupException(
+                "The control database %s cannot be reached. Check BLOCKFERRY_DB_URL and the server. %s"
+                        .formatted(url.redacted(), cause.getMessage()),
+                cause);
     }
 
     /** Not through {@code DriverManager}, which would first load Snowflake's large driver. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.blockferry.testing.Service;
+import dev.blockferry.testing.TcpProxy;
 import dev.blockferry.testing.TestPostgres;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -49,6 +50,19 @@ class StartupTest {
                 .isInstanceOf(StartupException.class)
                 .hasMessageContaining(message)
                 .hasMessageNotContaining("hunter2");
+    }
+
+    @Test
+    void aConnectionThatIsLostWhileMigratingIsNotBlamedOnTheRole() {
+        TestPostgres database = TestPostgres.newDatabase();
+        try (TcpProxy network = TcpProxy.to(database)) {
+            network.cutBeforeNextCommit();
+
+            assertThatThrownBy(controller(network.inFrontOf(database))::start)
+                    .isInstanceOf(StartupException.class)
+                    .hasMessageContaining("cannot be reached")
+                    .hasMessageNotContaining("role");
+        }
     }
 
     @Test
