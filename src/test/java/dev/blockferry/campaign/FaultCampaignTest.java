@@ -43,9 +43,7 @@ class FaultCampaignTest {
             for (FaultKind fault : faults) {
                 operator.requireHealthy();
                 saboteur.cause(fault);
-                if (fault.endsAWorker()) {
-                    rig.spawnWorker();
-                }
+                rig.keepWorkers(WORKERS);
             }
             operator.finish();
             chain.finish();

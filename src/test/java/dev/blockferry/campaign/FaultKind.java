@@ -40,10 +40,6 @@ enum FaultKind {
         return faults.subList(0, count);
     }
 
-    boolean endsAWorker() {
-        return this == KILL_WORKER || this == TERMINATE_WORKER;
-    }
-
     @Override
     public String toString() {
         return label;

@@ -65,9 +65,7 @@ final class Rig implements AutoCloseable {
 
     void start(Path dataset, int workerCount) {
         controller = role("controller").start();
-        for (int i = 0; i < workerCount; i++) {
-            spawnWorker();
-        }
+        keepWorkers(workerCount);
         register("chain", fields("kind", "amp", "location", dataset.toString()));
         awaitLiveWorkers(workerCount);
         for (ReorgPolicy policy : ReorgPolicy.values()) {
@@ -116,7 +114,14 @@ final class Rig implements AutoCloseable {
         return toWarehouse.inFrontOf(warehouseServer.database()).url();
     }
 
-    void spawnWorker() {
+    /** As a supervisor would. A worker also exits if a fault takes the control database away while it starts. */
+    void keepWorkers(int count) {
+        for (long alive = workers.values().stream().filter(Service::isAlive).count(); alive < count; alive++) {
+            spawnWorker();
+        }
+    }
+
+    private void spawnWorker() {
         String name = "w" + ++spawned;
         workers.put(
                 name,
