@@ -43,7 +43,7 @@ final class Advice {
             can go, set #\\.
             (?:another|data_schema or) (?=target_name)#
             (?:without|Leave out|give) (?=start_block)# and #
-            begins later, give #
+            older blocks out, give #
             A repair with # \\d
             beyond the # that
             past #\\. Nothing

@@ -15,6 +15,9 @@ public interface Upkeep extends AutoCloseable {
         public void pursue(Ledger recorded, Stage stage) {}
 
         @Override
+        public void lookAgain() {}
+
+        @Override
         public boolean await(Duration atMost) {
             return true;
         }
@@ -42,6 +45,9 @@ public interface Upkeep extends AutoCloseable {
 
     /** Starts whatever is due. Never waits, and costs nothing while nothing is. */
     void pursue(Ledger recorded, Stage stage);
+
+    /** Forgets what was done, since the table may be another by now. */
+    void lookAgain();
 
     /** Whether all that was due is done. Throws what has kept it from that; the next {@link #pursue} tries again. */
     boolean await(Duration atMost);

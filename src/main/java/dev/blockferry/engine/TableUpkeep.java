@@ -19,6 +19,11 @@ final class TableUpkeep implements AutoCloseable {
         this.context = context;
     }
 
+    /** The table may have been made again, or have failed over, since the last claim. */
+    void claimed() {
+        Optional.ofNullable(upkeep).ifPresent(Upkeep::lookAgain);
+    }
+
     /** After each step of a table that has not reached an end block. */
     void pursue(ExportStatus seen) {
         boolean following = seen.state() == TableState.FOLLOWING;

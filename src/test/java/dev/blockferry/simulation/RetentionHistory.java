@@ -25,6 +25,7 @@ import java.util.function.Supplier;
 /**
  * One random life of a table with retention. Its chain grows and forks, its export fails, crashes, races a zombie and is
  * rebuilt, its window changes, a verify and a repair run beside it, and its user deletes old rows and raises the floor.
+ * In the end it loses its position and is adopted.
  */
 public final class RetentionHistory {
     private static final long MAX_REORG_DEPTH = 12;
@@ -262,10 +263,28 @@ public final class RetentionHistory {
                         rig.retention,
                         position,
                         Row.timeOf(position)));
+        requireEqual();
+        // An adoption cannot tell the rows that append has kept from stray ones.
+        if (rig.policy != ReorgPolicy.APPEND) {
+            adoptAgain(position);
+            requireEqual();
+        }
+        assertThat(rig.table.openLoads()).isZero();
+        assertThat(rig.engine().allocatedBytes()).isZero();
+    }
+
+    private void adoptAgain(long position) {
+        rig.onCommit = _ -> {};
+        rig.warehouse.loseState();
+        try (ManagedExport adoption =
+                rig.start(new Transition(OnVersionChange.REFUSE, OptionalLong.of(position), false))) {
+            assertThat(rig.settle(adoption::step)).isInstanceOf(Step.Wait.class);
+        }
+    }
+
+    private void requireEqual() {
         Operation last = rig.verify(Scope.WHOLE);
         rig.settle(last::step);
         assertThat(last.report().orElseThrow().verdict()).isEqualTo(Report.Verdict.EQUAL);
-        assertThat(rig.table.openLoads()).isZero();
-        assertThat(rig.engine().allocatedBytes()).isZero();
     }
 }

@@ -60,34 +60,40 @@ record Indexes(String schema, String table, TableDesign design) {
         }
     }
 
+    /** The columns of each index that is yet to be built, in the order in which to do so. */
+    List<List<String>> missing(Chore chore) {
+        return chore.briefly(
+                session -> missing(session, existing(session).partitionMark().isPresent()));
+    }
+
     /** Keeps neither readers nor loads waiting. What an interrupted call has built is kept. */
-    void build(Chore chore, BooleanSupplier goOn, Consumer<String> news) {
-        Relation existing =
-                chore.briefly(session -> Relation.find(session, schema, table)).orElseThrow(PostgresErrors::fenced);
-        for (List<String> columns : chore.briefly(
-                session -> missing(session, existing.partitionMark().isPresent()))) {
-            try {
-                if (columns.equals(BLOCK)) {
-                    // The partitions have theirs, unless they are empty.
-                    takeOver(chore, existing, columns);
-                    continue;
-                }
-                news.accept("Building the index on " + describe(columns) + ".");
-                for (Relation part : chore.briefly(session -> parts(session, existing, columns, false))) {
-                    buildConcurrently(chore, part, columns);
-                    if (!goOn.getAsBoolean()) {
-                        return;
-                    }
-                }
+    void build(Chore chore, List<String> columns, BooleanSupplier goOn, Consumer<String> news) {
+        Relation existing = chore.briefly(this::existing);
+        try {
+            if (columns.equals(BLOCK)) {
+                // The partitions have theirs, unless they are empty.
                 takeOver(chore, existing, columns);
-                news.accept("Built the index on " + describe(columns) + ".");
-            } catch (BlockferryException e) {
-                if (isRefused(e)) {
-                    dropBegun(chore, existing, columns);
-                }
-                throw refusal(columns, e);
+                return;
             }
+            news.accept("Building the index on " + describe(columns) + ".");
+            for (Relation part : chore.briefly(session -> parts(session, existing, columns, false))) {
+                buildConcurrently(chore, part, columns);
+                if (!goOn.getAsBoolean()) {
+                    return;
+                }
+            }
+            takeOver(chore, existing, columns);
+            news.accept("Built the index on " + describe(columns) + ".");
+        } catch (BlockferryException e) {
+            if (isRefused(e)) {
+                dropBegun(chore, existing, columns);
+            }
+            throw refusal(columns, e);
         }
+    }
+
+    private Relation existing(PostgresSession session) throws SQLException {
+        return Relation.find(session, schema, table).orElseThrow(PostgresErrors::fenced);
     }
 
     /** A partitioned table's index is made of its partitions', under a lock that holds up only writers, and briefly. */

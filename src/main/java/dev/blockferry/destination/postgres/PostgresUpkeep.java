@@ -12,8 +12,10 @@ import dev.blockferry.rows.BlockRange;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
@@ -49,11 +51,14 @@ final class PostgresUpkeep implements Upkeep {
     private @Nullable BlockferryException failure;
     private final Set<String> told = new HashSet<>();
     private final List<String> news = new ArrayList<>();
+    /** Whether the table may have changed since the running pass began. */
+    private boolean outdated;
+
     private int failures;
     private long nextAttempt = System.nanoTime();
 
-    /** An index that the server has refused for good, which would take a scan of the table to be refused again. */
-    private volatile @Nullable BlockferryException refusedIndex;
+    /** By their columns. Each would take a scan of the table to be refused again. Only a pass uses them. */
+    private final Map<List<String>, BlockferryException> refusedIndexes = new HashMap<>();
 
     /**
      * @param floor rises when partitions expire
@@ -88,8 +93,15 @@ final class PostgresUpkeep implements Upkeep {
         wanted = new Goal(mark.isPresent() ? recorded.origin().floor() : 0, next, indexed);
         if (worker == null && !wanted.equals(reached) && System.nanoTime() - nextAttempt >= 0) {
             Goal goal = wanted;
+            outdated = false;
             worker = Thread.ofPlatform().daemon().name("postgres-upkeep").start(() -> pass(goal));
         }
+    }
+
+    @Override
+    public synchronized void lookAgain() {
+        reached = null;
+        outdated = true;
     }
 
     @Override
@@ -189,14 +201,31 @@ final class PostgresUpkeep implements Upkeep {
     }
 
     private void buildIndexes(BooleanSupplier goOn) {
-        BlockferryException refused = refusedIndex;
-        if (refused != null) {
-            throw refused;
+        List<List<String>> missing = indexes.missing(chore);
+        for (List<String> columns : missing) {
+            if (!refusedIndexes.containsKey(columns)) {
+                buildIndex(columns, goOn);
+                if (!goOn.getAsBoolean()) {
+                    return;
+                }
+            }
         }
+        for (List<String> columns : missing) {
+            BlockferryException refusal = refusedIndexes.get(columns);
+            if (refusal != null) {
+                throw refusal;
+            }
+        }
+    }
+
+    /** A refusal ends the pass, so that it shows at once. The next pass goes on with the other indexes. */
+    private void buildIndex(List<String> columns, BooleanSupplier goOn) {
         try {
-            indexes.build(chore, goOn, this::tell);
+            indexes.build(chore, columns, goOn, this::tell);
         } catch (BlockferryException e) {
-            refusedIndex = e.code().isRetryable() ? null : e;
+            if (!e.code().isRetryable()) {
+                refusedIndexes.put(columns, e);
+            }
             throw e;
         }
     }
@@ -233,7 +262,7 @@ final class PostgresUpkeep implements Upkeep {
             long pause = FIRST_PAUSE.toNanos() << Math.min(failures++, 10);
             nextAttempt = System.nanoTime() + Math.min(pause, LONGEST_PAUSE.toNanos());
         } else if (whole) {
-            reached = goal;
+            reached = outdated ? null : goal;
             failure = null;
             failures = 0;
         } else if (isWanted(goal)) {

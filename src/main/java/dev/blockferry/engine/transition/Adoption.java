@@ -28,6 +28,9 @@ final class Adoption {
     boolean step(TableAndSource table) {
         if (trail.equals(CheckedRange.NONE)) {
             rehearse(table);
+            if (table.dropExpiredRows()) {
+                return false;
+            }
         }
         Ledger ledger = table.ledger();
         // The pieces come from many listings, and the position may vouch for only one.
@@ -49,12 +52,21 @@ final class Adoption {
             Difference found = differing.get().difference();
             throw new BlockferryException(
                     OperationError.ADOPTED_TABLE_DIFFERS,
-                    "The table differs from the source, first at block %d (%s). Nothing was changed. Verify this job to see all differences, or repair it to fix and adopt the table. If the table begins later, give start_block."
-                            .formatted(found.startBlock(), found.counts()));
+                    "The table differs from the source, first at block %d (%s). Nothing was changed. Verify this job to see all differences, or repair it to fix and adopt the table.%s"
+                            .formatted(found.startBlock(), found.counts(), laterStart(table, found)));
         }
         mostCopies = Math.max(mostCopies, digester.mostCopies());
         trail = trail.through(table.chain(), piece);
         return false;
+    }
+
+    private static String laterStart(TableAndSource table, Difference first) {
+        return table.storedBlocks()
+                .extent()
+                .filter(stored -> stored.first() > first.startBlock())
+                .map(stored -> " The table begins later. To leave the older blocks out, give start_block %d."
+                        .formatted(stored.first()))
+                .orElse("");
     }
 
     /** Makes the checks that need no rows compared, and returns the DDL that the adoption would run. */

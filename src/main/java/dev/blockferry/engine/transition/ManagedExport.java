@@ -141,8 +141,6 @@ public final class ManagedExport implements AutoCloseable {
         } catch (RuntimeException e) {
             TableRebuild rebuilding = rebuild;
             if (rebuilding == null || !rebuilding.recoverFrom(e)) {
-                // Whether the switch happened is for the destination to say.
-                stale = true;
                 release();
             }
             throw e;
@@ -272,6 +270,8 @@ public final class ManagedExport implements AutoCloseable {
 
     /** See {@link TableExport#release}. */
     public void release() {
+        // Whether a switch happened, and what an operation did to the old table, is for the destination to say.
+        stale = true;
         export.release();
         TableRebuild rebuilding = rebuild;
         if (rebuilding != null) {

@@ -90,11 +90,11 @@ public final class Operation {
 
     private static Work repairing(TableAndSource table, Scope scope) {
         return report -> {
-            if (scope.startBlock().orElse(Long.MAX_VALUE)
-                    < table.ledger().origin().floor()) {
-                table.requireExpiredRowsGone();
-            }
-            return new Repair(table, scope).step(report);
+            boolean belowFloor = scope.startBlock().orElse(Long.MAX_VALUE)
+                    < table.ledger().origin().floor();
+            return (belowFloor || !table.isRecorded()) && table.dropExpiredRows()
+                    ? new Progress(report, new Step.Continue())
+                    : new Repair(table, scope).step(report);
         };
     }
 

@@ -8,12 +8,15 @@ import dev.blockferry.destination.Ledger;
 import dev.blockferry.destination.Load;
 import dev.blockferry.destination.Membership;
 import dev.blockferry.destination.Purpose;
+import dev.blockferry.destination.ReorgPolicy;
 import dev.blockferry.destination.StoredBlocks;
 import dev.blockferry.destination.StoredRows;
+import dev.blockferry.destination.TableDesign;
 import dev.blockferry.destination.Writer;
 import dev.blockferry.engine.Comparison;
 import dev.blockferry.engine.Engine;
 import dev.blockferry.engine.ExportContext;
+import dev.blockferry.engine.ExportSpec;
 import dev.blockferry.engine.FileRecord;
 import dev.blockferry.engine.ForkFinder;
 import dev.blockferry.engine.LedgerCompatibility;
@@ -47,7 +50,9 @@ public record TableAndSource(
         SourceReader source = engine.reader(chain, layout);
         if (recorded.isPresent()) {
             LedgerCompatibility.check(context.spec(), layout, recorded.get());
-            return Optional.of(new TableAndSource(engine, context, layout, source, recorded.get(), true));
+            // Until a rebuild has given the table its design, operations take it as it is.
+            Layout taken = context.target().canTake(layout.design()) ? layout : layout.withDesign(TableDesign.PLAIN);
+            return Optional.of(new TableAndSource(engine, context, taken, source, recorded.get(), true));
         }
         if (adoptThroughBlock.isEmpty()) {
             // Refuses a table that has rows but no position, which must not pass for an equal one.
@@ -63,7 +68,12 @@ public record TableAndSource(
                     "The source begins at block %d, so it can neither check the table up to block %d nor continue it from there. Restore the source's older files."
                             .formatted(chain.blocks().first(), block));
         }
-        Ledger adopted = Ledgers.fresh(context.spec(), layout, chain, block, engine.newDigestKey());
+        ExportSpec spec = context.spec();
+        if (spec.retention().isLimited()) {
+            spec = engine.window(spec, chain, layout)
+                    .adoptedSpec(context.target().blocks(ReorgPolicy.REPLACE).extent(), block);
+        }
+        Ledger adopted = Ledgers.fresh(spec, layout, chain, block, engine.newDigestKey());
         return Optional.of(new TableAndSource(engine, context, layout, source, adopted.withWritten(block), false));
     }
 
@@ -84,7 +94,7 @@ public record TableAndSource(
         return ledger.position().block();
     }
 
-    StoredBlocks storedBlocks() {
+    public StoredBlocks storedBlocks() {
         return context.target().blocks(layout.policy());
     }
 
@@ -119,17 +129,21 @@ public record TableAndSource(
         return isRecorded && ledger.notes().uncheckedFrom() == null;
     }
 
-    /** Before a repair goes below the floor, where rows that are about to be dropped would pass for loaded ones. */
-    void requireExpiredRowsGone() {
+    /**
+     * Before work that no floor keeps from rows that are about to be dropped, which would pass for loaded ones. Returns
+     * whether there were any, so that the table must be read again.
+     */
+    public boolean dropExpiredRows() {
         if (!context.target().showsExpiredRows()) {
-            return;
+            return false;
         }
-        claim(Purpose.REPAIR).ifPresent(Writer::close);
+        claim(isRecorded ? Purpose.REPAIR : Purpose.ADOPTION).ifPresent(Writer::close);
         if (context.target().showsExpiredRows()) {
             throw new BlockferryException(
                     DestinationError.DESTINATION_BLOCKED,
-                    "Partitions that have expired are still being read, so they cannot be dropped. The repair waits for that.");
+                    "Partitions that have expired are still being read, so they cannot be dropped. Waiting for that.");
         }
+        return true;
     }
 
     /** Empty if the ledger has moved since it was read, so that what was planned from it is void. */

@@ -50,6 +50,7 @@ record Verification(TableAndSource table, Scope scope, BooleanSupplier isFollowe
         boolean whole = scope.startBlock().orElse(0) <= origin.floor()
                 && scope.endBlock().isEmpty();
         if (!whole
+                || !table.isVouchedFor()
                 || report.differences().size() != 1
                 || table.chain().networks().size() > 1) {
             return report;

@@ -79,6 +79,44 @@ class PartitionedExportTest extends SoloTestBase {
     }
 
     @Test
+    void aTableThatIsMadeAgainUnderARunningJobGetsItsIndexesAgain() {
+        SyntheticTable chain = export.chain().extend(9);
+        export.start("table_options", options("indexes", List.of(List.of("fork"))));
+        patiently().until(() -> export.events("INDEX").size() == 2);
+
+        export.execute("DROP TABLE $.events; DELETE FROM $_state.amp_export_state");
+        export.awaitPosition(chain.extend(19).head());
+        patiently().until(() -> indexes().contains("(fork)"));
+        export.assertHolds(chain);
+        export.stop();
+    }
+
+    @Test
+    void aJobThatWouldPartitionATableRepairsItAsItIs() {
+        SyntheticTable chain = export.chain().extend(39, 10);
+        export.complete("end_block", 39);
+        export.execute("DELETE FROM $_state.amp_export_state");
+        export.execute("DELETE FROM $.events WHERE _block_num = 15");
+        Object[] job = {
+            "end_block",
+            39,
+            "table_options",
+            options("partition_blocks", 10, "adopt_through_block", 39),
+            "on_version_change",
+            "rebuild"
+        };
+        export.start(job);
+        export.awaitError("ADOPTED_TABLE_DIFFERS");
+        export.awaitStatus("FATAL");
+
+        export.operate("repair");
+        export.assertHolds(chain);
+        export.complete(job);
+        assertThat(partitions()).isEqualTo(4);
+        export.assertHolds(chain);
+    }
+
+    @Test
     void aJobCompletesOnlyWithItsIndexesAlsoIfItHasNothingToLoad() {
         export.chain().extend(19, 10);
         export.complete("end_block", 19);
@@ -100,13 +138,16 @@ class PartitionedExportTest extends SoloTestBase {
     }
 
     @Test
-    void anIndexThatCannotBeBuiltIsAProblemWhileTheExportGoesOn() {
+    void anIndexThatCannotBeBuiltIsAProblemWhileTheExportAndTheNextIndexGoOn() {
         SyntheticTable chain = export.chain().extend(9);
         export.complete("end_block", 9);
         export.execute(
                 "UPDATE $.events SET fork = (SELECT string_agg(md5(g::text), '') FROM generate_series(1, 400) g) WHERE _block_num = 0");
-        export.start("table_options", options("indexes", List.of(List.of("fork"))));
+        export.start("table_options", options("indexes", List.of(List.of("fork"), List.of("index"))));
         patiently().until(() -> solo.get("/problems").ok().toString().contains("INDEX_REFUSED"));
+        patiently().until(() -> export.events("INDEX").toString().contains("Built"));
+        assertThat(indexes()).containsExactlyInAnyOrder("(_block_num)", "(index)");
+        assertThat(solo.get("/problems").ok().toString()).contains("INDEX_REFUSED");
         export.awaitPosition(chain.extend(19).head());
         export.stop();
     }
