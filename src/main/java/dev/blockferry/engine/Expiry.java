@@ -9,7 +9,6 @@ import dev.blockferry.error.Fault;
 import dev.blockferry.rows.BlockRange;
 import dev.blockferry.rows.BlockTime;
 import dev.blockferry.source.Chain;
-import dev.blockferry.source.SourceError;
 import dev.blockferry.source.Verdict;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,7 +31,6 @@ final class Expiry {
     /** Turns the size of a microbatch into the rows of a commit. */
     private static final int ROW_BYTES = 512;
 
-    private final Engine engine;
     private final ExportContext context;
     private final Retention retention;
     private final InstantSource clock;
@@ -48,14 +46,11 @@ final class Expiry {
     /** Spares each commit a walk over what the earlier ones deleted. */
     private long emptyBelow;
 
-    private boolean hasPassed;
-
     private volatile Optional<Fault> obstacle = Optional.empty();
 
-    Expiry(Engine engine, ExportContext context) {
-        this.engine = engine;
+    Expiry(ExportContext context, InstantSource clock) {
         this.context = context;
-        clock = engine.clock();
+        this.clock = clock;
         retention = context.spec().retention();
     }
 
@@ -119,7 +114,7 @@ final class Expiry {
         // So after a failure the export has its turn.
         underWay = false;
         try {
-            underWay = advance(table, engine.window(context.spec(), chain, table.layout()), target);
+            underWay = advance(table, floor, now);
             obstacle = survey.flatMap(AgeSurvey::obstacle);
         } catch (BlockferryException e) {
             // An outage shows by itself, and may be over long before the next pass.
@@ -131,7 +126,6 @@ final class Expiry {
         }
         seen = table.recorded().orElseThrow();
         if (!underWay) {
-            hasPassed = true;
             lastPass = now;
             goal = Long.MAX_VALUE;
         }
@@ -178,16 +172,11 @@ final class Expiry {
         return excess.size() > retention.blocks().orElse(0) / SLACK_PARTS;
     }
 
-    private boolean advance(ClaimedTable table, Window window, long target) {
-        Ledger ledger = table.recorded().orElseThrow();
-        long floor = ledger.origin().floor();
+    private boolean advance(ClaimedTable table, long floor, Instant now) {
         StoredBlocks stored = stored();
         boolean unread = survey.isPresent()
-                && survey.get().advance(stored, window.now(), goal, blocks -> lastAtOnce(stored, blocks, floor));
+                && survey.get().advance(stored, now, goal, blocks -> lastAtOnce(stored, blocks, floor));
         long expired = Math.min(goal, survey.map(AgeSurvey::expiredBelow).orElse(goal));
-        if (!hasPassed && !unread && expired <= floor) {
-            expired = Math.min(goal, goneBelow(window, ledger, stored, target));
-        }
         long wanted =
                 context.target().partitionAt(expired).map(BlockRange::first).orElse(expired);
         if (wanted <= floor) {
@@ -197,23 +186,6 @@ final class Expiry {
         table.expire(blocks);
         emptyBelow = blocks.last() + 1;
         return unread || emptyBelow < wanted;
-    }
-
-    /**
-     * Rows that were deleted by hand cannot tell their age, so the source does, if it still can. Otherwise the floor
-     * would stay below them, and a repair would load them all.
-     */
-    private static long goneBelow(Window window, Ledger ledger, StoredBlocks stored, long target) {
-        long first = Math.max(ledger.origin().floor(), ledger.origin().startBlock());
-        long last = Math.min(ledger.position().block(), target);
-        try {
-            return window.pastAbsentRows(first, stored.extent(), last).orElse(0);
-        } catch (BlockferryException e) {
-            if (e.code() instanceof SourceError) {
-                return 0;
-            }
-            throw e;
-        }
     }
 
     /** As much as one commit may remove. */

@@ -43,7 +43,7 @@ public final class TableExport implements AutoCloseable {
         this.context = context;
         follower = new Follower(engine, context, status);
         upkeep = new TableUpkeep(context);
-        expiry = new Expiry(engine, context);
+        expiry = new Expiry(context, engine.clock());
     }
 
     /** Commits at most one microbatch. After it has thrown, it can be stepped again. */
@@ -138,7 +138,7 @@ public final class TableExport implements AutoCloseable {
                     ledger);
             follower.planFor(spec);
             table = new ClaimedTable(engine, context, layout, context.claim(layout, Purpose.EXPORT));
-            upkeep.claimed();
+            upkeep.claimed(table.recorded());
             learn(table.recorded());
         }
         if (!chain.equals(admitted)) {

@@ -20,7 +20,10 @@ final class TableUpkeep implements AutoCloseable {
     }
 
     /** The table may have been made again, or have failed over, since the last claim. */
-    void claimed() {
+    void claimed(Optional<Ledger> recorded) {
+        if (recorded.isEmpty()) {
+            close();
+        }
         Optional.ofNullable(upkeep).ifPresent(Upkeep::lookAgain);
     }
 

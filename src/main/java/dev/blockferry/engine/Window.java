@@ -27,23 +27,14 @@ public record Window(ExportSpec spec, SourceReader source, Instant now) {
 
     /**
      * The floor that gives up the blocks from {@code first} on that are both outside the window and below a table's rows.
-     * Empty if there are none.
+     * Empty if there are none. Of a sparse table it may read much of the source.
      *
      * @param stored from the table's first to its last block with rows
      */
-    OptionalLong pastAbsentRows(long first, Optional<BlockRange> stored, long last) {
+    public OptionalLong pastAbsentRows(long first, Optional<BlockRange> stored, long last) {
         long firstStored = stored.map(BlockRange::first).orElse(Long.MAX_VALUE);
         long floor = firstStored > first ? Math.min(firstStored, estimatedFirstBlock(first, last)) : first;
         return floor > first ? OptionalLong.of(floor) : OptionalLong.empty();
-    }
-
-    /** For a table that is adopted up to a block, so that it need not have what it would remove at once. */
-    public ExportSpec adoptedSpec(Optional<BlockRange> stored, long last) {
-        long first = Ledgers.firstBlock(spec, source.chain());
-        return pastAbsentRows(first, stored, last).stream()
-                .mapToObj(floor -> spec.givingUp(first, floor))
-                .findAny()
-                .orElse(spec);
     }
 
     /** For a fresh table, so that it does not load what it would remove at once. */

@@ -2,7 +2,6 @@ package dev.blockferry.destination.postgres;
 
 import dev.blockferry.destination.BlockDigest;
 import dev.blockferry.destination.Ddl;
-import dev.blockferry.destination.DestinationError;
 import dev.blockferry.destination.Layout;
 import dev.blockferry.destination.Ledger;
 import dev.blockferry.destination.LoggedReorg;
@@ -19,7 +18,6 @@ import dev.blockferry.destination.Writer;
 import dev.blockferry.destination.protocol.Agreement;
 import dev.blockferry.destination.protocol.Owner;
 import dev.blockferry.destination.protocol.Roster;
-import dev.blockferry.error.BlockferryException;
 import dev.blockferry.rows.BlockRange;
 import dev.blockferry.rows.Blocks;
 import dev.blockferry.source.SourceFile;
@@ -262,10 +260,7 @@ final class PostgresTable implements TargetTable {
                 Relation.find(session, settings.dataSchema(), target.table()).filter(Relation::isTable);
         Relation table = found.isPresent() ? found.get() : inspect(session).existingTable();
         if (!table.hasColumn(session, Blocks.COLUMN)) {
-            throw new BlockferryException(
-                    DestinationError.SCHEMA_MISMATCH,
-                    table.label()
-                            + " has no column _block_num, so it is not an export of this source. Choose another target_name.");
+            throw Agreement.withoutBlocks(table.label());
         }
         UserObjects.refuseRowSecurity(session, table);
         return table;

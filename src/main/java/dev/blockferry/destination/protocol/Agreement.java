@@ -105,6 +105,13 @@ public final class Agreement {
                         : "does not exist, or is hidden from the role. An ordinary export creates it.");
     }
 
+    public static BlockferryException withoutBlocks(String table) {
+        return new BlockferryException(
+                DestinationError.SCHEMA_MISMATCH,
+                table
+                        + " has no column _block_num, so it is not an export of this source. Choose another target_name.");
+    }
+
     private static <E extends Exception> void requireEmpty(Facts<E> table) throws E {
         if (table.hasRows()) {
             throw mismatch(

@@ -199,6 +199,9 @@ final class SnowflakeTable implements TargetTable {
                         names(), session -> Catalog.ifPresent(() -> Catalog.columns(session, names().table())))
                 .orElseThrow(() -> Agreement.missing(inNewSession(this::inspect)))
                 .keySet();
+        if (!columns.contains(SnowflakeShape.BLOCK_NAME)) {
+            throw Agreement.withoutBlocks(names().table().sql());
+        }
         return new SnowflakeBlocks(account, names(), SnowflakeBlocks.andLive(policy, columns));
     }
 

@@ -20,6 +20,7 @@ import dev.blockferry.engine.TableExport;
 import dev.blockferry.engine.TableIdentity;
 import dev.blockferry.engine.TableState;
 import dev.blockferry.engine.transition.Transition.OnVersionChange;
+import dev.blockferry.engine.verify.Adoptee;
 import dev.blockferry.engine.verify.TableAndSource;
 import dev.blockferry.error.BlockferryException;
 import dev.blockferry.error.ErrorCode;
@@ -56,6 +57,7 @@ public final class ManagedExport implements AutoCloseable {
 
     private Siblings siblings = Siblings.NONE;
     private Adoption adoption = new Adoption();
+    private Adoptee adoptee;
     private volatile @Nullable TableRebuild rebuild;
     private volatile boolean prepared;
 
@@ -82,6 +84,7 @@ public final class ManagedExport implements AutoCloseable {
         this.transition = transition;
         context = new ExportContext(spec, source, destination.table(target), destination.traits(), supervisor);
         export = engine.export(context);
+        adoptee = new Adoptee(transition.adoptThroughBlock());
 
         isFresh = Suppliers.memoize(() -> transition.adoptThroughBlock().isEmpty()
                 && context.target().ledger().isEmpty());
@@ -141,6 +144,8 @@ public final class ManagedExport implements AutoCloseable {
         } catch (RuntimeException e) {
             TableRebuild rebuilding = rebuild;
             if (rebuilding == null || !rebuilding.recoverFrom(e)) {
+                // Whether the switch happened is for the destination to say.
+                stale = true;
                 release();
             }
             throw e;
@@ -162,6 +167,7 @@ public final class ManagedExport implements AutoCloseable {
             prepared = false;
             stale = true;
             adoption = new Adoption();
+            adoptee = new Adoptee(transition.adoptThroughBlock());
             show(TableState.PENDING);
             return new Step.Continue();
         }
@@ -216,7 +222,7 @@ public final class ManagedExport implements AutoCloseable {
     }
 
     private TableAndSource toAdopt(Chain chain) {
-        return TableAndSource.of(engine, context, Optional.empty(), chain, transition.adoptThroughBlock())
+        return TableAndSource.of(engine, context, Optional.empty(), chain, adoptee)
                 .orElseThrow();
     }
 
@@ -270,8 +276,6 @@ public final class ManagedExport implements AutoCloseable {
 
     /** See {@link TableExport#release}. */
     public void release() {
-        // Whether a switch happened, and what an operation did to the old table, is for the destination to say.
-        stale = true;
         export.release();
         TableRebuild rebuilding = rebuild;
         if (rebuilding != null) {

@@ -46,7 +46,6 @@ final class TableRebuild {
     private final Engine engine;
     private final ExportContext context;
     private final Ledger old;
-    private final Optional<BlockRange> held;
     private final RebuiltTable rebuilt;
     private final Target beside;
     private final ExportContext besideContext;
@@ -69,7 +68,6 @@ final class TableRebuild {
         this.context = context;
         this.old = old;
         Shrinkage shrinkage = new Shrinkage(context.target(), old);
-        held = shrinkage.held();
         beside = beside(target, context.spec());
         besideContext = new ExportContext(
                 besideSpec(shrinkage),
@@ -87,9 +85,8 @@ final class TableRebuild {
         return target.rebuild(target.table() + "\n" + TableIdentity.key(spec));
     }
 
-    /** Whether the old table is still as this rebuild found it. A repair can add blocks and leave the ledger alone. */
     boolean replaces(Ledger recorded) {
-        return old.equals(recorded) && held.equals(new Shrinkage(context.target(), recorded).held());
+        return old.equals(recorded);
     }
 
     RebuildStatus status() {

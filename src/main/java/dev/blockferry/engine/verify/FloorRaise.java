@@ -2,9 +2,11 @@ package dev.blockferry.engine.verify;
 
 import dev.blockferry.destination.BlockDigest;
 import dev.blockferry.destination.Correction;
+import dev.blockferry.destination.DestinationError;
 import dev.blockferry.destination.Ledger;
 import dev.blockferry.destination.Purpose;
 import dev.blockferry.destination.Writer;
+import dev.blockferry.engine.ExportSpec;
 import dev.blockferry.engine.LedgerCompatibility;
 import dev.blockferry.engine.Retention;
 import dev.blockferry.engine.verify.Operation.Progress;
@@ -20,6 +22,41 @@ import java.util.OptionalLong;
  * @param asked the new floor; without it, right after the rows that are gone
  */
 record FloorRaise(TableAndSource table, OptionalLong asked) {
+    /**
+     * Before a repair. Retention by age reads the table's own rows, so it leaves the floor below those that were deleted
+     * by hand, and the repair would load them all. Returns whether the table must be read again.
+     */
+    static boolean pastRowsOutsideTheWindow(TableAndSource table, Scope scope) {
+        ExportSpec spec = table.context().spec();
+        if (spec.retention().age().isEmpty() || !table.isVouchedFor()) {
+            return false;
+        }
+        Ledger.Origin origin = table.ledger().origin();
+        Optional<BlockRange> stored = table.storedBlocks().extent();
+        if (stored.isEmpty() || scope.startBlock().orElse(0) >= stored.get().first()) {
+            return false;
+        }
+        OptionalLong floor = table.engine()
+                .window(spec, table.chain(), table.layout())
+                .pastAbsentRows(
+                        Math.max(origin.floor(), origin.startBlock()),
+                        stored,
+                        Math.min(table.position(), spec.bounds().target(table.chain())));
+        if (floor.isEmpty()) {
+            return false;
+        }
+        try {
+            new FloorRaise(table, floor).step();
+            return true;
+        } catch (BlockferryException e) {
+            // A table that disagrees with its state is in doubt from its floor on, which must then stay.
+            if (e.code() == DestinationError.DESTINATION_STATE_MISMATCH) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
     Progress step() {
         Ledger ledger = table.ledger();
         Retention.requireOneNetwork("The table", table.chain().networks());

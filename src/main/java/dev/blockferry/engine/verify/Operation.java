@@ -90,6 +90,12 @@ public final class Operation {
 
     private static Work repairing(TableAndSource table, Scope scope) {
         return report -> {
+            if (report.isEmpty()) {
+                table.requireDesign();
+                if (FloorRaise.pastRowsOutsideTheWindow(table, scope)) {
+                    return Progress.again();
+                }
+            }
             boolean belowFloor = scope.startBlock().orElse(Long.MAX_VALUE)
                     < table.ledger().origin().floor();
             return (belowFloor || !table.isRecorded()) && table.dropExpiredRows()
@@ -110,8 +116,10 @@ public final class Operation {
                         throw FloorRaise.refusal(
                                 "The source has no blocks, so the table cannot be checked against it.");
                     }
-                    TableAndSource subject = TableAndSource.of(engine, table, recorded, chain, OptionalLong.empty())
+                    TableAndSource subject = TableAndSource.of(
+                                    engine, table, recorded, chain, new Adoptee(OptionalLong.empty()))
                             .orElseThrow();
+                    subject.requireDesign();
                     return new FloorRaise(subject, block).step();
                 },
                 Optional.empty());
@@ -139,13 +147,14 @@ public final class Operation {
             Optional<Report> resumeFrom,
             BiFunction<TableAndSource, Scope, Work> work,
             Function<Report, Progress> unable) {
+        Adoptee adoptee = new Adoptee(scope.adoptThroughBlock());
         return new Operation(
                 report -> {
                     Optional<Ledger> recorded = table.target().ledger();
                     if (!(table.source().snapshot() instanceof Chain chain)) {
                         return unable.apply(withoutSource(report, recorded, scope));
                     }
-                    return TableAndSource.of(engine, table, recorded, chain, scope.adoptThroughBlock())
+                    return TableAndSource.of(engine, table, recorded, chain, adoptee)
                             .map(subject -> new AboveTheFloor(subject, scope, blocks -> work.apply(subject, blocks))
                                     .step(report))
                             .orElseGet(() -> unable.apply(Report.begin(0, -1, 0, -1)));

@@ -8,10 +8,8 @@ import dev.blockferry.destination.Ledger;
 import dev.blockferry.destination.Load;
 import dev.blockferry.destination.Membership;
 import dev.blockferry.destination.Purpose;
-import dev.blockferry.destination.ReorgPolicy;
 import dev.blockferry.destination.StoredBlocks;
 import dev.blockferry.destination.StoredRows;
-import dev.blockferry.destination.TableDesign;
 import dev.blockferry.destination.Writer;
 import dev.blockferry.engine.Comparison;
 import dev.blockferry.engine.Engine;
@@ -29,7 +27,6 @@ import dev.blockferry.source.Chain;
 import dev.blockferry.source.SourceError;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 
 /**
  * A table's ledger and one listing of its source, read in that order so that the listing is not the older of the two.
@@ -41,25 +38,19 @@ public record TableAndSource(
 
     /** Empty for a table that is fresh and not being adopted. */
     public static Optional<TableAndSource> of(
-            Engine engine,
-            ExportContext context,
-            Optional<Ledger> recorded,
-            Chain chain,
-            OptionalLong adoptThroughBlock) {
+            Engine engine, ExportContext context, Optional<Ledger> recorded, Chain chain, Adoptee adoptee) {
         Layout layout = LedgerCompatibility.layout(context.spec(), chain, recorded);
         SourceReader source = engine.reader(chain, layout);
         if (recorded.isPresent()) {
             LedgerCompatibility.check(context.spec(), layout, recorded.get());
-            // Until a rebuild has given the table its design, operations take it as it is.
-            Layout taken = context.target().canTake(layout.design()) ? layout : layout.withDesign(TableDesign.PLAIN);
-            return Optional.of(new TableAndSource(engine, context, taken, source, recorded.get(), true));
+            return Optional.of(new TableAndSource(engine, context, layout, source, recorded.get(), true));
         }
-        if (adoptThroughBlock.isEmpty()) {
+        if (adoptee.throughBlock().isEmpty()) {
             // Refuses a table that has rows but no position, which must not pass for an equal one.
             context.target().rehearse(layout);
             return Optional.empty();
         }
-        long block = adoptThroughBlock.getAsLong();
+        long block = adoptee.throughBlock().getAsLong();
         requireHead(chain, block);
         if (chain.blocks().first()
                 > Math.max(block + 1, context.spec().bounds().startBlock().orElse(0))) {
@@ -68,11 +59,7 @@ public record TableAndSource(
                     "The source begins at block %d, so it can neither check the table up to block %d nor continue it from there. Restore the source's older files."
                             .formatted(chain.blocks().first(), block));
         }
-        ExportSpec spec = context.spec();
-        if (spec.retention().isLimited()) {
-            spec = engine.window(spec, chain, layout)
-                    .adoptedSpec(context.target().blocks(ReorgPolicy.REPLACE).extent(), block);
-        }
+        ExportSpec spec = adoptee.spec(engine.window(context.spec(), chain, layout), context.target());
         Ledger adopted = Ledgers.fresh(spec, layout, chain, block, engine.newDigestKey());
         return Optional.of(new TableAndSource(engine, context, layout, source, adopted.withWritten(block), false));
     }
@@ -127,6 +114,15 @@ public record TableAndSource(
 
     boolean isVouchedFor() {
         return isRecorded && ledger.notes().uncheckedFrom() == null;
+    }
+
+    /** The job's rebuild would not notice a change to the old table, and its switch would undo it. */
+    void requireDesign() {
+        if (!context.target().canTake(layout.design())) {
+            throw new BlockferryException(
+                    DestinationError.SCHEMA_MISMATCH,
+                    "This job asks for partitions that the table does not have yet, so it cannot change the table. Nothing was changed. Try again once a rebuild has switched, or use a job that asks for none.");
+        }
     }
 
     /**

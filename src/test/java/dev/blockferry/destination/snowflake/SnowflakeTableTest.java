@@ -2,6 +2,7 @@ package dev.blockferry.destination.snowflake;
 
 import static dev.blockferry.destination.DestinationError.DESTINATION_STATE_FOREIGN;
 import static dev.blockferry.destination.DestinationError.NAME_NOT_SUPPORTED;
+import static dev.blockferry.destination.DestinationError.SCHEMA_MISMATCH;
 import static dev.blockferry.destination.DestinationError.VALUE_DOES_NOT_FIT;
 import static dev.blockferry.destination.snowflake.Events.FORK;
 import static dev.blockferry.destination.snowflake.Events.LAYOUT;
@@ -105,6 +106,13 @@ class SnowflakeTableTest extends OnTheDouble {
         }
 
         assertThat(site.query("SELECT * FROM $data.EVENTS")).containsExactly("éé|mine|1");
+    }
+
+    @Test
+    void theBlocksOfATableWithoutThemAreRefusedForGood() {
+        site.execute("CREATE SCHEMA $data");
+        site.execute("CREATE TABLE $data.EVENTS (FORK VARCHAR, \"_block_num\" NUMBER)");
+        assertRefused(() -> site.table(TABLE).blocks(LAYOUT.policy()), SCHEMA_MISMATCH, "no column _block_num");
     }
 
     @Test

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** A rebuild into partitions keeps the version, so its job's operations can change the old table meanwhile. */
+/** A rebuild into partitions keeps the version, so only its design keeps the job's operations off the old table. */
 class PartitioningRebuildTest {
     private final PostgresWarehouse warehouse = new PostgresWarehouse();
     private final Rig rig = new Rig(warehouse);
@@ -26,9 +26,7 @@ class PartitioningRebuildTest {
     void beginRebuild() {
         rig.microbatchRows = 10;
         rig.source.extend(99, each(1, 0, 0));
-        rig.startBlock = OptionalLong.of(20);
         rig.run();
-        rig.startBlock = OptionalLong.empty();
         rig.design = new TableDesign(OptionalLong.of(10), List.of());
         rebuild = rig.start(new Transition(Transition.OnVersionChange.REBUILD, OptionalLong.empty(), false));
         for (int steps = 0; steps < 3; steps++) {
@@ -44,23 +42,35 @@ class PartitioningRebuildTest {
     }
 
     @Test
-    void aFloorThatIsRaisedMeanwhileHolds() {
-        warehouse.stored().stream().filter(row -> row.row().block() < 50).forEach(warehouse::delete);
-        operateAndSwitch(Operation.raiseFloor(rig.engine(), rig.context(), OptionalLong.empty()));
-        assertThat(warehouse.liveRows()).isEqualTo(rig.source.rows(50, 99));
+    void theFloorIsRaisedOnlyAfterTheSwitch() {
+        deleteBelow(50);
+        assertRefused(Operation.raiseFloor(rig.engine(), rig.context(), OptionalLong.empty()));
+        assertThat(rig.ledger().origin().floor()).isZero();
+
+        assertThat(rig.settle(rebuild::step)).isInstanceOf(Step.Wait.class);
+        rebuild.release();
+        deleteBelow(50);
+        assertThat(rig.settle(Operation.raiseFloor(rig.engine(), rig.context(), OptionalLong.empty())::step))
+                .isInstanceOf(Step.Completed.class);
+        assertThat(rig.ledger().origin().floor()).isEqualTo(50);
     }
 
     @Test
-    void rowsThatARepairLoadsBelowTheFloorMeanwhileStay() {
-        Scope apart = new Scope(OptionalLong.of(5), OptionalLong.of(9), OptionalLong.empty());
-        operateAndSwitch(Operation.repair(rig.engine(), rig.context(), apart, Optional.empty()));
-        assertThat(warehouse.liveRows()).isEqualTo(rig.source.rows(5, 99));
+    void aRepairChangesNothingThatTheSwitchWouldUndo() {
+        deleteBelow(50);
+        assertRefused(Operation.repair(rig.engine(), rig.context(), Scope.WHOLE, Optional.empty()));
+        assertThat(warehouse.liveRows()).isEqualTo(rig.source.rows(50, 99));
     }
 
-    private void operateAndSwitch(Operation operation) {
+    private void deleteBelow(long block) {
+        warehouse.stored().stream().filter(row -> row.row().block() < block).forEach(warehouse::delete);
+    }
+
+    private void assertRefused(Operation operation) {
         rebuild.release();
-        assertThat(rig.settle(operation::step)).isInstanceOf(Step.Completed.class);
-        assertThat(rig.settle(rebuild::step)).isInstanceOf(Step.Wait.class);
-        assertThat(rig.table.partitionAt(0)).isPresent();
+        assertThat(rig.settle(operation::step))
+                .isInstanceOfSatisfying(
+                        Step.Failed.class,
+                        failed -> assertThat(failed.cause().message()).contains("once a rebuild has switched"));
     }
 }

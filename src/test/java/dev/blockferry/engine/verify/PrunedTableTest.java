@@ -74,6 +74,20 @@ class PrunedTableTest {
     }
 
     @Test
+    void anAdoptionLooksForItsWindowOnce() {
+        deleteBelow(10);
+        warehouse.loseState();
+        rig.microbatchRows = 1;
+        keepFrom(70, true);
+
+        long before = source.reads();
+        assertThat(adopt()).isInstanceOf(Step.Wait.class);
+        assertThat(source.reads() - before)
+                .as("one read for each block, and a search")
+                .isLessThan(150);
+    }
+
+    @Test
     void aTableWithoutAPositionIsToldItsStartBlockAndNotAFloor() {
         deleteBelow(80);
         warehouse.loseState();
