@@ -1,6 +1,6 @@
 package dev.blockferry.control.job;
 
-import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Method;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ReflectionUtils;
 import tools.jackson.core.JacksonException;
@@ -44,7 +45,21 @@ public final class JsonColumns {
             .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .build();
 
+    /** Looking them up costs more than parsing a document, and every active run is read once a second. */
+    private static final ClassValue<List<Component>> COMPONENTS = new ClassValue<>() {
+        @Override
+        protected List<Component> computeValue(Class<?> type) {
+            return Stream.of(type.getRecordComponents())
+                    .map(component -> new Component(
+                            component.getAccessor(),
+                            component.getAnnotatedType().isAnnotationPresent(Nullable.class)))
+                    .toList();
+        }
+    };
+
     private JsonColumns() {}
+
+    private record Component(Method accessor, boolean nullable) {}
 
     /** @param flaw why the value is not all that was stored, and so is only for showing */
     record Intent<T>(T value, @Nullable String flaw) {}
@@ -110,9 +125,9 @@ public final class JsonColumns {
             return list.stream().allMatch(JsonColumns::isWhole);
         }
         if (value instanceof Record) {
-            for (RecordComponent component : value.getClass().getRecordComponents()) {
-                Object part = ReflectionUtils.invokeMethod(component.getAccessor(), value);
-                if (part == null ? !component.getAnnotatedType().isAnnotationPresent(Nullable.class) : !isWhole(part)) {
+            for (Component component : COMPONENTS.get(value.getClass())) {
+                Object part = ReflectionUtils.invokeMethod(component.accessor(), value);
+                if (part == null ? !component.nullable() : !isWhole(part)) {
                     return false;
                 }
             }
