@@ -15,6 +15,7 @@ import dev.blockferry.engine.verify.Operation;
 import dev.blockferry.engine.verify.Report;
 import dev.blockferry.engine.verify.Scope;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -244,12 +245,13 @@ public final class RetentionHistory {
         job.export.close();
         job = start();
         acting = rig.retention;
+        List<RuntimeException> failures = new ArrayList<>();
         // A pass may come early in a catch-up, so the last round has one block.
         for (int blocks : new int[] {20, 20, 1}) {
             rig.source.extend(Math.max(chain.highestHead(), rig.source.head()) + blocks, _ -> List.of(0L));
             letTimePass();
             rig.now = rig.now.plus(Duration.ofHours(2));
-            assertThat(rig.settle(job.export::step)).isInstanceOf(Step.Wait.class);
+            assertThat(rig.settle(() -> stepNoting(failures))).isInstanceOf(Step.Wait.class);
         }
         job.export.close();
         long position = rig.position();
@@ -257,7 +259,9 @@ public final class RetentionHistory {
         Operation mend = newRepair();
         assertThat(rig.settle(mend::step)).isInstanceOf(Step.Completed.class);
         assertThat(rig.warehouse.stored())
-                .as("rows that should have expired")
+                .as(
+                        "rows that should have expired, with the floor at %d, after %s",
+                        rig.ledger().origin().floor(), failures)
                 .allMatch(row -> RetentionModel.isInWindow(
                         new Row(row.row().block() + rig.design.partitionBlocks().orElse(PARTITION_BLOCKS) + 2, 0),
                         rig.retention,
@@ -271,6 +275,15 @@ public final class RetentionHistory {
         }
         assertThat(rig.table.openLoads()).isZero();
         assertThat(rig.engine().allocatedBytes()).isZero();
+    }
+
+    private Step stepNoting(List<RuntimeException> failures) {
+        try {
+            return job.export.step();
+        } catch (RuntimeException e) {
+            failures.add(e);
+            throw e;
+        }
     }
 
     private void adoptAgain(long position) {
